@@ -3,18 +3,15 @@
 #include "device/views.hpp"
 #include "generators/generators.hpp"
 #include "generators/random.hpp"
-#include "thin/reference.hpp"
+#include "thin/expected.hpp"
 
 #include <Kokkos_Core.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <limits>
-#include <numeric>
 #include <optional>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 namespace rowfold::bench {
@@ -24,13 +21,6 @@ struct HostCsr {
   std::vector<int> row_map{0};
   std::vector<int> entries;
   std::vector<double> values;
-
-  void end_row(const char* name) {
-    if (entries.size() > static_cast<std::size_t>(std::numeric_limits<int>::max())) {
-      throw std::length_error(name + std::string(" is too large for the peers' 32-bit offsets"));
-    }
-    row_map.push_back(static_cast<int>(entries.size()));
-  }
 };
 
 using Bytes = Kokkos::View<char*, Kokkos::HostSpace>;
@@ -69,7 +59,10 @@ HostCsr draw_factor(int rows, int cols, int mean) {
       if (place == row.end() || *place != column) row.insert(place, column);
     }
     B.entries.insert(B.entries.end(), row.begin(), row.end());
-    B.end_row("B");
+    if (B.entries.size() > static_cast<std::size_t>(std::numeric_limits<int>::max())) {
+      throw std::length_error("B is too large for the peers' 32-bit offsets");
+    }
+    B.row_map.push_back(static_cast<int>(B.entries.size()));
   }
   B.values = generators::random_values(B.entries.size(), /*seed=*/2);
   return B;
@@ -80,8 +73,7 @@ HostCsr draw_factor(int rows, int cols, int mean) {
 struct ThinOperands::State {
   Precision precision;
   Array<char> row_map, entries, values;
-  HostCsr expected;
-  std::vector<float> bounds;
+  Expected expected;
   std::optional<Answer> answer;
 };
 
@@ -106,15 +98,8 @@ ThinOperands::ThinOperands(Problem& problem) : state_(std::make_shared<State>())
   B = download_csr(problem.B, problem.precision);  // With the values as they were rounded.
   const double epsilon =
       is_float ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
-  for (int row = 0; row < problem.rows; ++row) {
-    for (const auto& entry : detail::thin::reference_row<long double>(A, B, row)) {
-      state.expected.entries.push_back(static_cast<int>(entry.column));
-      state.expected.values.push_back(static_cast<double>(entry.sum));
-      state.bounds.push_back(static_cast<float>(16 * epsilon * entry.magnitude));
-    }
-    state.expected.end_row("the product");
-  }
-  problem.product_nnz = state.expected.row_map.back();
+  state.expected = expect_product(A, B, epsilon);
+  problem.product_nnz = static_cast<int>(state.expected.entries.size());
 }
 
 void ThinOperands::forget_answer() const {
@@ -122,29 +107,23 @@ void ThinOperands::forget_answer() const {
 }
 
 std::int64_t ThinOperands::count_wrong() const {
-  const HostCsr& expected = state_->expected;
+  const Expected& expected = state_->expected;
   const std::optional<Answer>& answer = state_->answer;
-  const int all = std::max(expected.row_map.back(), 1);
-  if (!answer || answer->C.nnz != expected.row_map.back()) return all;
-  const HostCsr C = download_csr(answer->C, state_->precision);
-  if (C.row_map != expected.row_map) return all;
-
+  const auto nnz = static_cast<std::int64_t>(expected.entries.size());
+  const auto rows = static_cast<std::int64_t>(expected.row_map.size()) - 1;
+  if (!answer || answer->C.rows != rows || answer->C.nnz != nnz) {
+    return std::max<std::int64_t>(nnz, 1);
+  }
   std::int64_t wrong = 0;
-  std::vector<int> order;
-  for (std::size_t row = 0; row + 1 < C.row_map.size(); ++row) {
-    order.resize(C.row_map[row + 1] - C.row_map[row]);
-    std::iota(order.begin(), order.end(), C.row_map[row]);
-    if (!answer->sorted) {
-      std::sort(order.begin(), order.end(),
-                [&](int a, int b) { return C.entries[a] < C.entries[b]; });
-    }
-    int place = C.row_map[row];
-    for (const int at : order) {
-      const bool right = C.entries[at] == expected.entries[place] &&
-                         std::abs(C.values[at] - expected.values[place]) <= state_->bounds[place];
-      wrong += right ? 0 : 1;
-      ++place;
-    }
+  const auto count_as = [&](auto scalar) {
+    Kokkos::parallel_reduce("bench::check", Range(0, rows),
+                            CountWrongInRow<decltype(scalar)>{expected, answer->C, answer->sorted},
+                            wrong);
+  };
+  if (state_->precision == Precision::float32) {
+    count_as(float{});
+  } else {
+    count_as(double{});
   }
 
   // Huge in both precisions. A peer that scales the old C by beta = 0 could not undo a NaN.
