@@ -90,6 +90,7 @@ void race(const std::string& step, const Vectors& v, const Form& fused, const Fo
 
 void time_steps(detail::FileMatrix file) {
   if (file.rows != file.cols) throw std::runtime_error("the matrix must be square");
+  cli::require_int_offsets(file);
   const auto n = static_cast<int>(file.rows);
   const auto random = [](std::size_t count, int seed) {
     return generators::random_values(count, seed);
