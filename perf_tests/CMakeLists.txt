@@ -25,7 +25,8 @@ set_source_files_properties(device/machine.cpp PROPERTIES COMPILE_DEFINITIONS
 add_executable(rowfold-bench main.cpp contenders/libraries.cpp)
 target_link_libraries(rowfold-bench PRIVATE rowfold_bench_runner)
 rowfold_install_tool(rowfold-bench)
-target_compile_definitions(rowfold-bench PRIVATE ROWFOLD_BENCH_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(contenders/libraries.cpp PROPERTIES COMPILE_DEFINITIONS
+  ROWFOLD_BENCH_VERSION="${PROJECT_VERSION}")
 rowfold_host_only(${runner_sources} main.cpp)
 rowfold_unoptimised(runner/records.cpp runner/settings.cpp runner/table.cpp)
 
