@@ -12,8 +12,8 @@ endfunction()
 
 add_executable(rowfold_kernels_test
   kernels_test.cpp
-  cases_test.cpp options_test.cpp property_test.cpp selector_test.cpp steps_test.cpp
-  tune_test.cpp vector_state_test.cpp
+  cases_test.cpp options_test.cpp property_test.cpp selector_test.cpp stealing_test.cpp
+  steps_test.cpp tune_test.cpp vector_state_test.cpp
   ../support/types_complex_doubles.cpp ../support/types_doubles.cpp
   ../support/types_floats.cpp ../support/types_integers.cpp ../support/types_mixed.cpp)
 find_package(rapidcheck REQUIRED)
@@ -22,7 +22,8 @@ set_source_files_properties(selector_test.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src
   COMPILE_DEFINITIONS ROWFOLD_TUNING_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/data")
 # The kernels that these call are compiled in types_*.cpp.
-rowfold_unoptimised(cases_test.cpp options_test.cpp selector_test.cpp tune_test.cpp)
+rowfold_unoptimised(cases_test.cpp options_test.cpp selector_test.cpp stealing_test.cpp
+                    tune_test.cpp)
 # The longest suite runs in two halves, so that ctest can spread it over the cores.
 foreach(half 0 1)
   add_test(NAME kernels.${half} COMMAND rowfold_kernels_test --gtest_brief=1)

@@ -1,8 +1,10 @@
 // Every solver step on every kernel, fused or not. The numbers are whole, so the right answer is
 // exact in any order of summation.
+#include <support/options.hpp>
 #include <support/reference.hpp>
 
 #include <rowfold/detail/backend/simd.hpp>
+#include <rowfold/detail/stealing.hpp>
 
 #include <gtest/gtest.h>
 
@@ -143,6 +145,22 @@ TEST_P(Steps, OverwriteWIfBetaIsZero) {
   expect_right(A, call);
 }
 
+/// The kernels whose threads split their shares of a large matrix, and steal the parts.
+class LargeSteps : public Steps {};
+
+TEST_P(LargeSteps, AreExact) {
+  constexpr std::int64_t length = 100;
+  const std::int64_t work = detail::least_stolen_work * (method.name == "sell" ? 3 : 1);
+  const Matrix A = draw.matrix(std::vector<std::int64_t>(work / length + 1, length), 50);
+  expect_right(A, call_for(A, Kind::dot));
+}
+
+std::vector<Method> stealing_methods() {
+  return {{"rows", named("row-blocks"), [](detail::Shape& shape) { shape.segmented = false; }},
+          {"segments", named("row-blocks"), [](detail::Shape& shape) { shape.segmented = true; }},
+          {"sell", named("sell", true)}};
+}
+
 std::vector<Method> planned_methods() {
   std::vector<Method> methods;
   for (const Method& method : all_methods()) {
@@ -159,6 +177,11 @@ std::vector<Method> planned_methods() {
 INSTANTIATE_TEST_SUITE_P(, Steps,
                          testing::Combine(testing::Values(doubles(), complex_doubles()),
                                           testing::ValuesIn(planned_methods())),
+                         test_name);
+
+INSTANTIATE_TEST_SUITE_P(, LargeSteps,
+                         testing::Combine(testing::Values(doubles()),
+                                          testing::ValuesIn(stealing_methods())),
                          test_name);
 
 }  // namespace

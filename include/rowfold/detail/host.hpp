@@ -5,6 +5,7 @@
 #include <rowfold/detail/csr_ref.hpp>
 #include <rowfold/detail/launch.hpp>
 #include <rowfold/detail/selector.hpp>
+#include <rowfold/detail/stealing.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -32,10 +33,12 @@ simd::Vectors<typename Ops::Y> simd_operands(const Ops& ops, int vector) {
   return {&ops.x(0, vector), &ops.y(0, vector), ops.alpha, ops.beta};
 }
 
-/// for_each_index, except that `work` too small to repay waking the threads is done by the caller.
+/// for_each_index, except that `work` too small to repay waking the threads is done by the caller,
+/// and that the threads even out much work among themselves.
 template <class Exec, class Functor>
 void for_each_on_host(const std::string& label, const Exec& exec, std::int64_t count,
                       std::int64_t work, const Functor& functor) {
+  if (work >= least_stolen_work) return for_each_stealing(label, exec, count, functor);
   if (work >= least_threaded_work) return for_each_index(label, exec, count, functor);
   std::uint64_t id = 0;
   const bool watched = Kokkos::Profiling::profileLibraryLoaded();

@@ -150,7 +150,7 @@ struct SpanScatterKernel {
 template <class Exec, class Matrix>
 class RowBlocks : public Kernel {
   using Data = TileData<Matrix>;
-  static constexpr int max_threads = 256;
+  static constexpr int max_spans = 256;
   static constexpr int long_row = 1024;
   static constexpr int fusing =
       Backend<Exec>::gpu ? 0 : KernelTraits::fuses | KernelTraits::tallies;
@@ -175,7 +175,8 @@ class RowBlocks : public Kernel {
 
   /// Without statistics.
   RowBlocks(const Exec& exec, const Matrix& A)
-      : length_(blind_span(A.rows, A.last, describe(exec))) {}
+      : length_(blind_span(A.rows, A.last, describe(exec))),
+        tasks_per_thread_(tasks_per_thread(Backend<Exec>::processors(exec), A.rows + A.nnz())) {}
 
   std::size_t bytes() const { return storage_.bytes(); }
   bool has_workspace() const { return data_.cut_rows.any(); }
@@ -227,7 +228,7 @@ class RowBlocks : public Kernel {
   }
 
   Spans row_spans(const Matrix& A) const {
-    return {greater(length_, divide_up(A.rows + A.last, max_threads)), long_row};
+    return {greater(length_ / tasks_per_thread_, divide_up(A.rows + A.last, max_spans)), long_row};
   }
 
   template <class Functor, class Ops, class... More>
@@ -235,7 +236,7 @@ class RowBlocks : public Kernel {
     const Spans spans = row_spans(A);
     const std::int64_t count = spans.count(A.rows, A.last);
     // Bytes, since an array of Kokkos::complex would be zeroed at every call.
-    alignas(OpenRow<Ops>) char room[max_threads * sizeof(OpenRow<Ops>)];
+    alignas(OpenRow<Ops>) char room[max_spans * sizeof(OpenRow<Ops>)];
     auto* open_rows = reinterpret_cast<OpenRow<Ops>*>(room);
     for_each_on_host(label(), exec, count, (A.rows + A.nnz()) * ops.vectors(),
                      tallied(Functor{A, spans, ops, open_rows, more...}));
@@ -257,7 +258,8 @@ class RowBlocks : public Kernel {
     }
   }
 
-  std::int64_t length_;
+  std::int64_t length_;  ///< Of a thread's share.
+  int tasks_per_thread_;
   bool whole_rows_ = false;
   Data data_;
   Storage<Exec> storage_;

@@ -40,7 +40,7 @@ struct SellKernel {
   }
 };
 
-/// The same with a CPU's vector instructions. A thread takes an equal share of slices plus steps.
+/// The same with a CPU's vector instructions. A task is an equal share of slices plus steps.
 template <class Scalar, class Ops>
 struct VectorSellKernel {
   simd::Slices<Scalar> matrix;
@@ -48,19 +48,19 @@ struct VectorSellKernel {
   Ops ops;
   const simd::Routines<Scalar>* routines;
 
-  std::int64_t start_of(std::int64_t thread) const {
+  std::int64_t start_of(std::int64_t task) const {
     return first_where(0, divide_up(matrix.rows, simd::slice_rows), [&](std::int64_t slice) {
-      return matrix.slices[slice].first_step + slice >= thread * share;
+      return matrix.slices[slice].first_step + slice >= task * share;
     });
   }
 
   /// Vectors after the first, or a fused step, find a few slices still in the cache.
-  void operator()(std::int64_t thread) const {
-    const std::int64_t last = start_of(thread + 1);
+  void operator()(std::int64_t task) const {
+    const std::int64_t last = start_of(task + 1);
     const std::int64_t few = is_fused<Ops>     ? sweep_rows / simd::slice_rows
                              : Ops::width == 1 ? last
                                                : 4;
-    for (std::int64_t first = start_of(thread), end = 0; first < last; first = end) {
+    for (std::int64_t first = start_of(task), end = 0; first < last; first = end) {
       end = lesser((first / few + 1) * few, last);
       for (int vector = 0; vector < ops.vectors(); ++vector) {
         routines->slices(matrix, first, end, simd_operands(ops, vector));
@@ -109,7 +109,7 @@ class PackedSlices : public Kernel {
   template <class Ops>
   std::int64_t fused_tasks(const Exec& exec, const Matrix&, const Ops& ops) const {
     if constexpr (has_vector_code<Ops>) {
-      if (simd_routines(ops) != nullptr) return Backend<Exec>::processors(exec);
+      if (simd_routines(ops) != nullptr) return host_tasks(exec, ops);
     }
     return built_.count();
   }
@@ -125,11 +125,10 @@ class PackedSlices : public Kernel {
             ops.y_rows,           pattern.slices.data(),  pattern.order.data(),
             pattern.steps.data(), pattern.columns.data(), built_.packed.values.data()};
         const auto steps = static_cast<std::int64_t>(pattern.steps.extent(0));
-        const int threads = Backend<Exec>::processors(exec);
-        // A packed entry is about a third of the work of one in a row.
+        const int tasks = host_tasks(exec, ops);
         return for_each_on_host(
-            label, exec, threads, steps * simd::slice_rows * ops.vectors() / 3,
-            tallied(Functor{matrix, divide_up(steps + built_.count(), threads), ops, routines}));
+            label, exec, tasks, host_work(ops),
+            tallied(Functor{matrix, divide_up(steps + built_.count(), tasks), ops, routines}));
       }
     }
     constexpr int sum_bytes = sizeof(typename Ops::Y) * Ops::width;
@@ -143,6 +142,18 @@ class PackedSlices : public Kernel {
   template <class Ops>
   static constexpr bool has_vector_code =
       vectorizable<Exec, Matrix, Ops>&& Backend<Exec>::lanes == simd::slice_rows;
+
+  /// A packed entry is about a third of the work of one in a row.
+  template <class Ops>
+  std::int64_t host_work(const Ops& ops) const {
+    return static_cast<std::int64_t>(built_.packed.values.extent(0)) * ops.vectors() / 3;
+  }
+
+  template <class Ops>
+  int host_tasks(const Exec& exec, const Ops& ops) const {
+    const int threads = Backend<Exec>::processors(exec);
+    return threads * tasks_per_thread(threads, host_work(ops));
+  }
 
   static SliceRules rules(const Shape& shape) {
     return {shape.sort_rows && !OneWidth, OneWidth, true};
