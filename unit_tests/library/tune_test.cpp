@@ -81,7 +81,8 @@ TEST_F(Tune, CannotBeDeterministic) {
 
 TEST_F(Tune, TimesWithAnXThatLeavesFewSumsZero) {
   const Kokkos::View<double*> x("x", 1000);
-  detail::fill_for_trial(Kokkos::DefaultExecutionSpace(), detail::Array<double>(x.data(), 1000));
+  detail::for_each_index("fill", Kokkos::DefaultExecutionSpace(), 1000,
+                         detail::FillForTrial<double>{detail::Array<double>(x.data(), 1000)});
   const auto seen = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), x);
   for (int i = 1; i < 999; ++i) {
     EXPECT_NE(seen(i), 0) << i;

@@ -102,36 +102,28 @@ inline constexpr bool has_vector_types =
                                                                       int> &&
     sizeof(typename Matrix::Offset) >= 4;
 
-template <class Exec, class Graph, class Row>
-void list_rows_by_entries(const Exec& exec, const Graph& A, Array<Row> rows) {
-  for_each_index(
-      "rowfold::list_rows", exec, A.nnz(), KOKKOS_LAMBDA(std::int64_t entry) {
-        rows(entry) = static_cast<Row>(A.row_of(A.first + entry));
-      });
-}
+/// Searches once for a run of entries, and walks on from there.
+template <class Graph, class Row, std::int64_t Run>
+struct ListRows {
+  Graph A;
+  Array<Row> rows;
 
-template <class Exec, class Graph, class Row>
-void list_rows_by_runs(const Exec& exec, const Graph& A, Array<Row> rows) {
-  const std::int64_t run = 1024;
-  for_each_index(
-      "rowfold::list_rows", exec, divide_up(A.nnz(), run), KOKKOS_LAMBDA(std::int64_t index) {
-        const std::int64_t end = lesser((index + 1) * run, A.nnz());
-        std::int64_t row = A.row_of(A.first + index * run);
-        for (std::int64_t entry = index * run; entry < end; ++entry) {
-          while (A.row_end(row) <= A.first + entry) ++row;
-          rows(entry) = static_cast<Row>(row);
-        }
-      });
-}
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const std::int64_t end = lesser((index + 1) * Run, A.nnz());
+    std::int64_t row = A.row_of(A.first + index * Run);
+    for (std::int64_t entry = index * Run; entry < end; ++entry) {
+      while (Run > 1 && A.row_end(row) <= A.first + entry) ++row;
+      rows(entry) = static_cast<Row>(row);
+    }
+  }
+};
 
-/// Writes the row of each entry, the first entry's at index 0. A CPU searches once for a run.
+/// Writes the row of each entry, the first entry's at index 0.
 template <class Exec, class Graph, class Row>
 void list_rows(const Exec& exec, const Graph& A, Array<Row> rows) {
-  if constexpr (Backend<Exec>::gpu) {
-    list_rows_by_entries(exec, A, rows);
-  } else {
-    list_rows_by_runs(exec, A, rows);
-  }
+  constexpr std::int64_t run = Backend<Exec>::gpu ? 1 : 1024;
+  for_each_index("rowfold::list_rows", exec, divide_up(A.nnz(), run),
+                 ListRows<Graph, Row, run>{A, rows});
 }
 
 template <class Matrix, class = void>

@@ -1,4 +1,7 @@
 // The shapes in which kernels are launched: by index, by warp and by team.
+//
+// Every kernel is a named functor. nvcc keeps a lambda's state in each source file that uses it,
+// but lets the linker share its code, so a lambda in a header can crash a program of several files.
 #pragma once
 
 #include <rowfold/detail/backend/memory.hpp>
@@ -204,26 +207,41 @@ Value reduce(const std::string& label, const Exec& exec, std::int64_t count, con
   return result;
 }
 
+template <class T>
+struct ScanInPlace {
+  using value_type = std::int64_t;
+
+  Array<T> counts;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& sum, bool final) const {
+    const auto count = static_cast<std::int64_t>(counts(i));
+    if (final) counts(i) = static_cast<T>(sum);
+    sum += count;
+  }
+};
+
 /// Replaces each count by the sum of those before it, and waits for the total.
 template <class Exec, class T>
 std::int64_t exclusive_scan(const Exec& exec, Array<T> counts) {
   std::int64_t total = 0;
-  Kokkos::parallel_scan(
-      "rowfold::scan", Range<Exec>(exec, 0, static_cast<std::int64_t>(counts.extent(0))),
-      KOKKOS_LAMBDA(std::int64_t i, std::int64_t & sum, bool final) {
-        const auto count = static_cast<std::int64_t>(counts(i));
-        if (final) counts(i) = static_cast<T>(sum);
-        sum += count;
-      },
-      total);
+  Kokkos::parallel_scan("rowfold::scan",
+                        Range<Exec>(exec, 0, static_cast<std::int64_t>(counts.extent(0))),
+                        ScanInPlace<T>{counts}, total);
   return total;
 }
 
+template <class T>
+struct Fill {
+  Array<T> array;
+  T value;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { array(i) = value; }
+};
+
 template <class Exec, class T>
 void fill(const Exec& exec, Array<T> array, T value) {
-  for_each_index(
-      "rowfold::fill", exec, static_cast<std::int64_t>(array.extent(0)),
-      KOKKOS_LAMBDA(std::int64_t i) { array(i) = value; });
+  for_each_index("rowfold::fill", exec, static_cast<std::int64_t>(array.extent(0)),
+                 Fill<T>{array, value});
 }
 
 }  // namespace rowfold::detail

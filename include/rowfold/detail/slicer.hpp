@@ -161,44 +161,54 @@ struct FillSlices {
 };
 
 /// Longest first, and rows of one length in their own order, so that a block's rows stay together.
-template <class Exec, class Graph, class Sliced>
-void sort_rows_in_windows(const Exec& exec, const Graph& A, const Sliced& pattern) {
-  for_each_index(
-      "rowfold::slices::sort_rows", exec, static_cast<std::int64_t>(pattern.order.extent(0)),
-      KOKKOS_LAMBDA(std::int64_t row) {
-        const std::int64_t first = row - row % sort_window;
-        std::int64_t place = row;
-        if (row < A.rows) {
-          const std::int64_t own = A.row_length(row);
-          const std::int64_t end = lesser(first + sort_window, A.rows);
-          place = first;
-          for (std::int64_t other = first; other < end; ++other) {
-            place += A.row_length(other) + (other < row ? 1 : 0) > own ? 1 : 0;
-          }
-        }
-        pattern.order(place) = static_cast<std::uint8_t>(row - first);
-      });
-}
+template <class Graph, class Sliced>
+struct SortRowsInWindows {
+  Graph A;
+  Sliced pattern;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    const std::int64_t first = row - row % sort_window;
+    std::int64_t place = row;
+    if (row < A.rows) {
+      const std::int64_t own = A.row_length(row);
+      const std::int64_t end = lesser(first + sort_window, A.rows);
+      place = first;
+      for (std::int64_t other = first; other < end; ++other) {
+        place += A.row_length(other) + (other < row ? 1 : 0) > own ? 1 : 0;
+      }
+    }
+    pattern.order(place) = static_cast<std::uint8_t>(row - first);
+  }
+};
 
 struct SliceTotals {
   std::int64_t steps, units;
 };
 
-/// Turns the slices' counts into offsets. The two sums ride in the halves of one word.
+/// The two sums ride in the halves of one word.
+template <class Slice>
+struct PlaceSlices {
+  using value_type = std::uint64_t;
+
+  Array<Slice> slices;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::uint64_t& sum, bool final) const {
+    const std::uint64_t own = std::uint64_t{slices(i).first_unit} << 32 | slices(i).steps;
+    if (final) {
+      slices(i).first_step = static_cast<std::uint32_t>(sum);
+      slices(i).first_unit = static_cast<std::uint32_t>(sum >> 32);
+    }
+    sum += own;
+  }
+};
+
+/// Turns the slices' counts into offsets.
 template <class Exec, class Slice>
 SliceTotals place_slices(const Exec& exec, Array<Slice> slices) {
   std::uint64_t total = 0;
-  Kokkos::parallel_scan(
-      "rowfold::slices::place", Range<Exec>(exec, 0, static_cast<std::int64_t>(slices.extent(0))),
-      KOKKOS_LAMBDA(std::int64_t i, std::uint64_t & sum, bool final) {
-        const std::uint64_t own = std::uint64_t{slices(i).first_unit} << 32 | slices(i).steps;
-        if (final) {
-          slices(i).first_step = static_cast<std::uint32_t>(sum);
-          slices(i).first_unit = static_cast<std::uint32_t>(sum >> 32);
-        }
-        sum += own;
-      },
-      total);
+  Kokkos::parallel_scan("rowfold::slices::place",
+                        Range<Exec>(exec, 0, static_cast<std::int64_t>(slices.extent(0))),
+                        PlaceSlices<Slice>{slices}, total);
   return {static_cast<std::int64_t>(total & UINT32_MAX), static_cast<std::int64_t>(total >> 32)};
 }
 
@@ -237,7 +247,9 @@ class Slicer {
     const std::int64_t count = divide_up(A.rows, Sliced::lanes);
     slices_ = {exec, "rowfold::slices",
                [&](Carver& carve) { lay_out_slices(carve, count, rules); }};
-    sort_rows_in_windows(exec, A.graph(), pattern);
+    for_each_index("rowfold::slices::sort_rows", exec,
+                   static_cast<std::int64_t>(pattern.order.extent(0)),
+                   SortRowsInWindows<typename Matrix::Graph, Sliced>{A.graph(), pattern});
     const int padding_bytes =
         rules.packs ? sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Offset) : 0;
     for_each_warp("rowfold::slices::measure", exec, count,

@@ -150,18 +150,27 @@ struct Fault {
   }
 };
 
+template <class Graph>
+struct FindFault {
+  Graph A;
+  bool offsets;
+  std::int64_t where;  ///< A row with bad offsets, or else the position of a bad column.
+
+  KOKKOS_FUNCTION void operator()(std::int64_t, Fault& found) const {
+    found.row = offsets ? where : A.row_of(where);
+    found.begin = A.row_begin(found.row);
+    found.end = A.row_end(found.row);
+    found.column = offsets ? 0 : A.column(where);
+  }
+};
+
 /// Fetches the numbers behind the first fault, and throws.
 template <class Exec, class Graph>
 void report_fault(const Exec& exec, const Graph& A, const Tally& tally, const char* name) {
   const bool offsets = tally.bad_row != Tally::none;
-  const std::int64_t where = offsets ? tally.bad_row : tally.bad_position;
-  const auto fault = reduce<Fault>(
-      "rowfold::find_fault", exec, 1, KOKKOS_LAMBDA(std::int64_t, Fault & found) {
-        found.row = offsets ? where : A.row_of(where);
-        found.begin = A.row_begin(found.row);
-        found.end = A.row_end(found.row);
-        found.column = offsets ? 0 : A.column(where);
-      });
+  const auto fault =
+      reduce<Fault>("rowfold::find_fault", exec, 1,
+                    FindFault<Graph>{A, offsets, offsets ? tally.bad_row : tally.bad_position});
   if (offsets) fail_offsets(name, fault.row, fault.begin, fault.end, A.last);
   fail_column(name, fault.row, fault.column, A.cols);
 }

@@ -42,31 +42,49 @@ struct TileData {
   }
 };
 
+/// Also clears what is marked or counted later.
+template <class Matrix>
+struct FindSpans {
+  using Graph = typename Matrix::Graph;
+
+  Graph A;
+  Spans spans;
+  TileData<Matrix> data;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    if (i < data.row_ends.word_count()) data.row_ends.words(i) = 0;
+    if (i < data.filled_rows.word_count()) data.filled_rows.words(i) = 0;
+    if (i < data.spans() && data.cut_rows.any()) data.cut_rows.arrivals(i) = 0;
+    if (i > data.spans()) return;
+    const Coordinate start = spans.start(A, i);
+    const bool cuts = Spans::cuts_a_row(A, start);
+    data.starts(i) = {static_cast<typename Graph::Offset>(start.position),
+                      static_cast<typename Graph::Index>(start.row),
+                      static_cast<std::uint32_t>(cuts ? spans.first_of(A, start.row) : 0),
+                      static_cast<std::uint32_t>(cuts ? spans.last_of(A, start.row) : 0)};
+  }
+};
+
+template <class Matrix>
+struct MarkRows {
+  typename Matrix::Graph A;
+  TileData<Matrix> data;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    if (A.row_length(row) == 0) return;
+    data.row_ends.set_atomically(A.row_end(row) - 1);
+    if (data.filled_rows.word_count() > 0) data.filled_rows.set_atomically(row);
+  }
+};
+
 template <class Exec, class Matrix>
 void build_tiles(const Exec& exec, const typename Matrix::Graph& A, Spans spans,
                  const TileData<Matrix>& data) {
   using Graph = typename Matrix::Graph;
   const std::int64_t words = greater(data.row_ends.word_count(), data.filled_rows.word_count());
-  for_each_index(
-      "rowfold::tiles::find_spans", exec, greater(data.spans() + 1, words),
-      KOKKOS_LAMBDA(std::int64_t i) {
-        if (i < data.row_ends.word_count()) data.row_ends.words(i) = 0;
-        if (i < data.filled_rows.word_count()) data.filled_rows.words(i) = 0;
-        if (i < data.spans() && data.cut_rows.any()) data.cut_rows.arrivals(i) = 0;
-        if (i > data.spans()) return;
-        const Coordinate start = spans.start(A, i);
-        const bool cuts = Spans::cuts_a_row(A, start);
-        data.starts(i) = {static_cast<typename Graph::Offset>(start.position),
-                          static_cast<typename Graph::Index>(start.row),
-                          static_cast<std::uint32_t>(cuts ? spans.first_of(A, start.row) : 0),
-                          static_cast<std::uint32_t>(cuts ? spans.last_of(A, start.row) : 0)};
-      });
-  for_each_index(
-      "rowfold::tiles::mark_rows", exec, A.rows, KOKKOS_LAMBDA(std::int64_t row) {
-        if (A.row_length(row) == 0) return;
-        data.row_ends.set_atomically(A.row_end(row) - 1);
-        if (data.filled_rows.word_count() > 0) data.filled_rows.set_atomically(row);
-      });
+  for_each_index("rowfold::tiles::find_spans", exec, greater(data.spans() + 1, words),
+                 FindSpans<Matrix>{A, spans, data});
+  for_each_index("rowfold::tiles::mark_rows", exec, A.rows, MarkRows<Matrix>{A, data});
   if (data.narrow.any()) {
     for_each_warp("rowfold::tiles::narrow_columns", exec, data.spans(),
                   EncodeColumns<Graph>{A, data.starts, data.narrow});

@@ -15,6 +15,18 @@
 
 namespace rowfold::detail {
 
+template <class Graph>
+struct CountColumns {
+  using Offset = typename Graph::Offset;
+
+  Graph A;
+  Array<Offset> row_map;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t entry) const {
+    Kokkos::atomic_add(&row_map(A.column(A.first + entry)), Offset{1});
+  }
+};
+
 /// Row lengths are counted. What was sampled is taken over from A, as most matrices are much like
 /// their transposes.
 template <class Exec, class Graph>
@@ -24,10 +36,7 @@ Statistics transposed_statistics(const Exec& exec, const Graph& A, const Statist
   const Storage<Exec> storage(exec, "rowfold::column_counts",
                               [&](Carver& carve) { carve(row_map, A.cols + 1); });
   fill(exec, row_map, Offset{0});
-  for_each_index(
-      "rowfold::count_columns", exec, A.nnz(), KOKKOS_LAMBDA(std::int64_t entry) {
-        Kokkos::atomic_add(&row_map(A.column(A.first + entry)), Offset{1});
-      });
+  for_each_index("rowfold::count_columns", exec, A.nnz(), CountColumns<Graph>{A, row_map});
   exclusive_scan(exec, row_map);
   Statistics result = survey(exec, Graph{A.cols, A.rows, 0, A.nnz(), row_map, {}});
   result.locality = of_A.locality;
@@ -37,6 +46,45 @@ Statistics transposed_statistics(const Exec& exec, const Graph& A, const Statist
   return result;
 }
 
+template <class Graph>
+struct ListByColumn {
+  using Offset = typename Graph::Offset;
+  using Ordinal = typename Graph::Ordinal;
+
+  Graph A;
+  Records<Ordinal, Offset> unsorted;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t entry) const {
+    unsorted.keys(entry) = A.entries(A.first + entry);
+    unsorted.payloads(entry) = static_cast<Offset>(A.first + entry);
+  }
+};
+
+template <class Graph>
+struct FillTranspose {
+  using Offset = typename Graph::Offset;
+  using Ordinal = typename Graph::Ordinal;
+
+  Graph A;
+  Records<Ordinal, Offset> sorted;
+  Array<Ordinal> rows;  ///< Of A's entries.
+  Array<Offset> row_map;
+  Array<Ordinal> entries;
+  Array<Offset> sources;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    if (i <= A.cols) {
+      row_map(i) = static_cast<Offset>(first_where(0, A.nnz(), [&](std::int64_t entry) {
+        return static_cast<std::int64_t>(sorted.keys(entry)) >= i;
+      }));
+    }
+    if (i < A.nnz()) {
+      sources(i) = sorted.payloads(i);
+      entries(i) = rows(static_cast<std::int64_t>(sorted.payloads(i)) - A.first);
+    }
+  }
+};
+
 template <class Exec, class Graph>
 void transpose_pattern(const Exec& exec, const Graph& A, Array<typename Graph::Offset> row_map,
                        Array<typename Graph::Ordinal> entries,
@@ -44,30 +92,14 @@ void transpose_pattern(const Exec& exec, const Graph& A, Array<typename Graph::O
   using Offset = typename Graph::Offset;
   using Ordinal = typename Graph::Ordinal;
   Sorter<Exec, Ordinal, Offset> sorter(exec, A.nnz());
-  const auto unsorted = sorter.records();
-  for_each_index(
-      "rowfold::transpose::list_entries", exec, A.nnz(), KOKKOS_LAMBDA(std::int64_t entry) {
-        unsorted.keys(entry) = A.entries(A.first + entry);
-        unsorted.payloads(entry) = static_cast<Offset>(A.first + entry);
-      });
+  for_each_index("rowfold::transpose::list_entries", exec, A.nnz(),
+                 ListByColumn<Graph>{A, sorter.records()});
   sorter.sort(exec, bits_for(A.cols));
 
-  const auto sorted = sorter.records();
   const auto rows = sorter.spare().keys;
   list_rows(exec, A, rows);
-  for_each_index(
-      "rowfold::transpose::fill", exec, greater(A.nnz(), A.cols + 1),
-      KOKKOS_LAMBDA(std::int64_t i) {
-        if (i <= A.cols) {
-          row_map(i) = static_cast<Offset>(first_where(0, A.nnz(), [&](std::int64_t entry) {
-            return static_cast<std::int64_t>(sorted.keys(entry)) >= i;
-          }));
-        }
-        if (i < A.nnz()) {
-          sources(i) = sorted.payloads(i);
-          entries(i) = rows(static_cast<std::int64_t>(sorted.payloads(i)) - A.first);
-        }
-      });
+  for_each_index("rowfold::transpose::fill", exec, greater(A.nnz(), A.cols + 1),
+                 FillTranspose<Graph>{A, sorter.records(), rows, row_map, entries, sources});
   fence(exec, "rowfold::transpose");  // The sorter's memory is about to go.
 }
 

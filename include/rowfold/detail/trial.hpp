@@ -22,16 +22,16 @@ namespace rowfold::detail {
 
 /// `panels` skips the sums that are zero, as those of a Laplacian and a constant x would be.
 /// Integers get zeros all the same, so that no sum can overflow.
-template <class Exec, class Scalar>
-void fill_for_trial(const Exec& exec, Array<Scalar> x) {
-  constexpr int scale = std::is_integral_v<Scalar> ? 0 : 1;
-  for_each_index(
-      "rowfold::tune::fill", exec, static_cast<std::int64_t>(x.extent(0)),
-      KOKKOS_LAMBDA(std::int64_t i) {
-        const auto residue = static_cast<int>(i % 101);
-        x(i) = Scalar(scale * (1 + residue * residue % 101));
-      });
-}
+template <class Scalar>
+struct FillForTrial {
+  Array<Scalar> x;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    constexpr int scale = std::is_integral_v<Scalar> ? 0 : 1;
+    const auto residue = static_cast<int>(i % 101);
+    x(i) = Scalar(scale * (1 + residue * residue % 101));
+  }
+};
 
 /// Times products with vectors of its own.
 template <class Exec, class Matrix>
@@ -44,7 +44,8 @@ class Trial {
                   carve(x_, transposed ? A.rows : A.cols);
                   carve(y_, transposed ? A.cols : A.rows);
                 }};
-    fill_for_trial(exec, x_);
+    for_each_index("rowfold::tune::fill", exec, static_cast<std::int64_t>(x_.extent(0)),
+                   FillForTrial<Scalar>{x_});
   }
 
   /// The seconds of one product. It soon gives up on one that is far slower than `to_beat`.

@@ -109,42 +109,63 @@ LongRows<Matrix> cut_long_rows(const Exec& exec, const Factors<Matrix>& factors,
   return cut;
 }
 
+template <class Matrix>
+struct MergeMarks {
+  LongRows<Matrix> cut;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
+    int marked = 0;
+    if (cell < cut.count * cut.width) {
+      const LongRow owner = cut.rows(cell / cut.width);
+      const std::int64_t first = owner.first_piece * cut.width + cell % cut.width;
+      for (int k = 0; k < owner.pieces; ++k) marked |= cut.marks(first + k * cut.width);
+    }
+    cut.ranks(cell) = marked;
+  }
+};
+
+template <class Matrix>
+struct WriteLengths {
+  LongRows<Matrix> cut;
+  Output<Matrix> C;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    const std::int64_t length = cut.ranks((i + 1) * cut.width) - cut.ranks(i * cut.width);
+    C.row_map(cut.rows(i).row) = static_cast<typename Matrix::Offset>(length);
+  }
+};
+
 /// After SumPieces: ranks the long rows' columns, and leaves the rows' lengths in C's row_map.
 template <class Exec, class Matrix>
 void count_long_rows(const Exec& exec, const LongRows<Matrix>& cut, const Output<Matrix>& C) {
-  const std::int64_t cells = cut.count * cut.width;
-  for_each_index(
-      "rowfold::spgemm::merge_marks", exec, cells + 1, KOKKOS_LAMBDA(std::int64_t cell) {
-        int marked = 0;
-        if (cell < cells) {
-          const LongRow owner = cut.rows(cell / cut.width);
-          const std::int64_t first = owner.first_piece * cut.width + cell % cut.width;
-          for (int k = 0; k < owner.pieces; ++k) marked |= cut.marks(first + k * cut.width);
-        }
-        cut.ranks(cell) = marked;
-      });
+  for_each_index("rowfold::spgemm::merge_marks", exec, cut.count * cut.width + 1,
+                 MergeMarks<Matrix>{cut});
   exclusive_scan(exec, cut.ranks);
-  for_each_index(
-      "rowfold::spgemm::long_lengths", exec, cut.count, KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int64_t length = cut.ranks((i + 1) * cut.width) - cut.ranks(i * cut.width);
-        C.row_map(cut.rows(i).row) = static_cast<typename Matrix::Offset>(length);
-      });
+  for_each_index("rowfold::spgemm::long_lengths", exec, cut.count, WriteLengths<Matrix>{cut, C});
 }
+
+template <class Matrix>
+struct MergeSums {
+  LongRows<Matrix> cut;
+  Output<Matrix> C;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
+    if (cut.ranks(cell + 1) == cut.ranks(cell)) return;
+    const LongRow owner = cut.rows(cell / cut.width);
+    const std::int64_t column = cell % cut.width;
+    const std::int64_t first = owner.first_piece * cut.width + column;
+    typename Matrix::Scalar sum(0);
+    for (int k = 0; k < owner.pieces; ++k) sum += cut.sums(first + k * cut.width);
+    const std::int64_t rank = cut.ranks(cell) - cut.ranks(cell - column);
+    C.write(C.positions(owner.row).begin + rank, column, sum);
+  }
+};
 
 /// After SumPieces: writes the long rows of C.
 template <class Exec, class Matrix>
 void write_long_rows(const Exec& exec, const LongRows<Matrix>& cut, const Output<Matrix>& C) {
-  for_each_index(
-      "rowfold::spgemm::merge_sums", exec, cut.count * cut.width, KOKKOS_LAMBDA(std::int64_t cell) {
-        if (cut.ranks(cell + 1) == cut.ranks(cell)) return;
-        const LongRow owner = cut.rows(cell / cut.width);
-        const std::int64_t column = cell % cut.width;
-        const std::int64_t first = owner.first_piece * cut.width + column;
-        typename Matrix::Scalar sum(0);
-        for (int k = 0; k < owner.pieces; ++k) sum += cut.sums(first + k * cut.width);
-        const std::int64_t rank = cut.ranks(cell) - cut.ranks(cell - column);
-        C.write(C.positions(owner.row).begin + rank, column, sum);
-      });
+  for_each_index("rowfold::spgemm::merge_sums", exec, cut.count * cut.width,
+                 MergeSums<Matrix>{cut, C});
 }
 
 }  // namespace rowfold::detail::thin
