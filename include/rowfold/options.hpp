@@ -26,7 +26,8 @@ struct Options {
 
 /// For a product of two sparse matrices.
 struct SpgemmOptions {
-  /// "row-per-thread", "team-per-row" or "warp-per-entry". Empty lets the selector choose.
+  /// "row-per-thread", "team-per-row", "warp-per-entry" or "team-per-tile". Empty lets the selector
+  /// choose.
   std::string kernel;
   /// The most columns of B to sum at once; scratch may hold fewer. Zero lets the selector choose.
   int chunk_columns = 0;

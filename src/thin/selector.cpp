@@ -2,6 +2,8 @@
 
 #include <rowfold/detail/errors.hpp>
 
+#include "../selector/tuning.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <locale>
@@ -10,22 +12,21 @@
 namespace rowfold::detail::thin {
 namespace {
 
-// The figures for a GPU follow from its limits. None has been measured.
+// docs/thin-product.md has the times behind these figures, on an H100.
 namespace on_gpu {
 /// Leaves room for the marks within the scratch that every card grants.
 constexpr int most_sum_bytes = 32 * 1024;
 /// 128 threads' sums of this many doubles fill a team's scratch.
 constexpr int thread_chunk = 32;
 constexpr int threads = 128;
-/// A longer row would keep the rest of its warp waiting.
-constexpr int longest_thread_row = 64;
 /// With this many doubles for each, scratch holds the sums of half the warps a processor can run.
 constexpr int chunk_per_warp = 512;
 /// Beyond this many entries for each of its lanes, a row holds up a team.
 constexpr int most_steps = 8;
 constexpr int teams_per_processor = 256;
 constexpr int pieces_per_processor = 16;
-constexpr int least_piece_entries = 256;
+/// Cutting any row costs about 110 us on an H100, which is more than a row of twice this takes.
+constexpr int least_piece_entries = 1024;
 }  // namespace on_gpu
 
 namespace on_cpu {
@@ -37,6 +38,17 @@ constexpr int least_share_terms = 8192;
 constexpr int pieces_per_thread = 16;
 constexpr int least_piece_entries = 1024;
 }  // namespace on_cpu
+
+namespace tiles {
+/// With this many of C's entries in scratch, a processor still runs eight teams.
+constexpr int window = 2048;
+/// A small matrix gets smaller tiles, so that each processor has this many.
+constexpr int per_processor = 4;
+constexpr int least_span = 48;
+/// Lanes share an entry of A only while a team gets through a tile in two steps.
+constexpr int most_span = 2 * most_team_threads;
+static_assert(most_span <= 2 * std::min(on_gpu::least_piece_entries, on_cpu::least_piece_entries));
+}  // namespace tiles
 
 constexpr int widest_chunk = 65536;
 
@@ -53,15 +65,16 @@ double piece_bytes(const Problem& problem) {
 /// Short enough to share the work out, and long enough to keep the workspace below A plus B.
 std::int64_t piece_entries(const Problem& problem) {
   constexpr double padding_bytes = 1024;
-  if (!problem.gpu && problem.processors == 1) return never_cut;
+  if (!problem.device.gpu() && problem.device.processors == 1) return never_cut;
   const double room = bytes_of(problem.A, problem) + bytes_of(problem.B, problem) - padding_bytes;
-  const int wanted = problem.gpu ? on_gpu::pieces_per_processor : on_cpu::pieces_per_thread;
+  const int wanted =
+      problem.device.gpu() ? on_gpu::pieces_per_processor : on_cpu::pieces_per_thread;
   const double pieces =
-      std::min<double>(std::floor(room / piece_bytes(problem)), wanted * problem.processors);
+      std::min<double>(std::floor(room / piece_bytes(problem)), wanted * problem.device.processors);
   if (pieces < 2) return never_cut;
   return std::max<std::int64_t>(
       problem.A.nnz / static_cast<std::int64_t>(pieces + 1) + 1,
-      problem.gpu ? on_gpu::least_piece_entries : on_cpu::least_piece_entries);
+      problem.device.gpu() ? on_gpu::least_piece_entries : on_cpu::least_piece_entries);
 }
 
 struct Verdict {
@@ -79,20 +92,18 @@ Verdict named(const std::string& name) {
 }
 
 Verdict choose(const Problem& problem) {
-  if (!problem.gpu) return {Kernel::row_per_thread, "a CPU thread sums a row without atomics"};
-  if (2 * problem.B.mean() >= problem.lanes) {
+  if (!problem.device.gpu())
+    return {Kernel::row_per_thread, "a CPU thread sums a row without atomics"};
+  if (2 * problem.B.mean() >= problem.device.lanes) {
     return {Kernel::warp_per_entry, "B's rows are long enough for a warp to read"};
   }
-  if (problem.B.cols <= on_gpu::thread_chunk && problem.A.longest <= on_gpu::longest_thread_row) {
-    return {Kernel::row_per_thread, "A's rows are short, and C's fit in a thread's scratch"};
-  }
-  return {Kernel::team_per_row, "B's rows are short, and a row is too much for one thread"};
+  return {Kernel::team_per_tile, "B's rows are short, so a team needs many of A's entries"};
 }
 
 void set_chunk(Shape& shape, const Problem& problem, const SpgemmOptions& options, int preferred) {
   // A counting chunk is 32 times as wide, so its marks take 4 bytes for each of these columns.
-  const int most =
-      problem.gpu ? on_gpu::most_sum_bytes / std::max(problem.scalar_bytes, 4) : widest_chunk;
+  const int most = problem.device.gpu() ? on_gpu::most_sum_bytes / std::max(problem.scalar_bytes, 4)
+                                        : widest_chunk;
   const auto width = static_cast<int>(std::clamp<std::int64_t>(problem.B.cols, 1, widest_chunk));
   const int wanted = options.chunk_columns > 0 ? options.chunk_columns : preferred;
   shape.chunk = std::min({wanted, most, width});
@@ -103,15 +114,15 @@ void set_chunk(Shape& shape, const Problem& problem, const SpgemmOptions& option
 Shape gpu_shape(const Problem& problem, const SpgemmOptions& options, Kernel kernel, double mean,
                 std::int64_t longest) {
   Shape shape;
-  shape.most_teams = on_gpu::teams_per_processor * problem.processors;
+  shape.most_teams = on_gpu::teams_per_processor * problem.device.processors;
   if (kernel == Kernel::row_per_thread) {
     shape.team_size = on_gpu::threads;
     set_chunk(shape, problem, options, on_gpu::thread_chunk);
     return shape;
   }
-  const int entries_per_warp = kernel == Kernel::warp_per_entry ? 1 : problem.lanes;
+  const int entries_per_warp = kernel == Kernel::warp_per_entry ? 1 : problem.device.lanes;
   const double entries = std::max(mean, static_cast<double>(longest) / on_gpu::most_steps);
-  while (shape.team_size * problem.lanes < most_team_threads &&
+  while (shape.team_size * problem.device.lanes < most_team_threads &&
          shape.team_size * entries_per_warp < entries) {
     shape.team_size *= 2;
   }
@@ -125,7 +136,24 @@ Shape cpu_shape(const Problem& problem, const SpgemmOptions& options) {
   const double terms = static_cast<double>(problem.A.nnz) * (1 + problem.B.mean());
   const double shares = terms / std::max(on_cpu::least_share_terms, shape.chunk);
   shape.most_teams = static_cast<int>(
-      std::clamp<double>(shares, 1, on_cpu::shares_per_thread * problem.processors));
+      std::clamp<double>(shares, 1, on_cpu::shares_per_thread * problem.device.processors));
+  return shape;
+}
+
+/// A tile gives about one window of C's entries.
+Shape tile_shape(const Problem& problem, const SpgemmOptions& options, int most_teams) {
+  Shape shape;
+  shape.most_teams = most_teams;
+  shape.team_size = problem.device.gpu() ? most_team_threads / problem.device.lanes : 1;
+  set_chunk(shape, problem, options, tiles::window);
+  shape.chunk = std::min(options.chunk_columns > 0 ? options.chunk_columns : tiles::window,
+                         on_gpu::most_sum_bytes / (problem.scalar_bytes + problem.ordinal_bytes));
+  const double even_share = static_cast<double>(problem.A.rows + problem.A.nnz) /
+                            (tiles::per_processor * problem.device.processors);
+  const double span = std::min(shape.chunk / (1 + problem.B.mean()), even_share);
+  shape.span = static_cast<int>(std::clamp<double>(span, tiles::least_span, tiles::most_span));
+  const double most_lanes = std::min<double>(problem.B.mean(), tiles::most_span / shape.span);
+  while (2 << shape.entry_shift <= std::lround(most_lanes)) ++shape.entry_shift;
   return shape;
 }
 
@@ -134,12 +162,18 @@ std::string explain(const Problem& problem, const Choice& choice, const char* wh
   text.imbue(std::locale::classic());
   text.precision(3);
   text << why << " (A's mean row " << problem.A.mean() << ", longest " << problem.A.longest
-       << "; B's mean row " << problem.B.mean() << "; " << problem.B.cols
-       << " columns in chunks of " << choice.rows.chunk;
+       << "; B's mean row " << problem.B.mean() << "; " << problem.B.cols << " columns";
+  if (choice.kernel == Kernel::team_per_tile) {
+    text << "; tiles of " << choice.rows.span << " rows plus entries";
+  } else {
+    text << " in chunks of " << choice.rows.chunk;
+  }
   if (problem.A.longest >= 2 * choice.piece_entries) {
     text << "; rows of " << 2 * choice.piece_entries << " entries or more are cut";
   }
-  text << (problem.gpu ? "); the thresholds and chunk widths for a GPU are unmeasured" : ")");
+  text << ")";
+  const char* doubt = problem.device.gpu() ? doubt_about(problem.device) : nullptr;
+  if (doubt != nullptr) text << "; unmeasured tuning: " << doubt;
   return text.str();
 }
 
@@ -154,7 +188,7 @@ Choice select(const Problem& problem, const SpgemmOptions& options) {
   Choice choice;
   choice.kernel = verdict.kernel;
   choice.piece_entries = piece_entries(problem);
-  if (problem.gpu) {
+  if (problem.device.gpu()) {
     const std::int64_t longest_whole = std::min(problem.A.longest, 2 * choice.piece_entries);
     choice.rows = gpu_shape(problem, options, choice.kernel, problem.A.mean(), longest_whole);
     choice.pieces = gpu_shape(problem, options, choice.kernel,
@@ -163,6 +197,8 @@ Choice select(const Problem& problem, const SpgemmOptions& options) {
     choice.rows = choice.pieces = cpu_shape(problem, options);
     choice.rows.by_entries = true;
   }
+  if (choice.kernel == Kernel::team_per_tile)
+    choice.rows = tile_shape(problem, options, choice.rows.most_teams);
   choice.reason = explain(problem, choice, verdict.why);
   return choice;
 }

@@ -13,7 +13,7 @@ class SparseProduct(CommandTest):
 
     def test_every_kernel_sorts_and_keeps_what_cancels(self):
         self.assertEqual(self.product(A, B), market(C))
-        for kernel in ["row-per-thread", "team-per-row", "warp-per-entry"]:
+        for kernel in ["row-per-thread", "team-per-row", "warp-per-entry", "team-per-tile"]:
             with self.subTest(kernel):
                 self.assertEqual(self.product(A, B, "--kernel", kernel), market(C))
 

@@ -31,7 +31,8 @@ class Spgemm : public testing::Test {
 };
 
 TEST_F(Spgemm, KeepsAnEntryThatCancels) {
-  for (const char* kernel : {"", "row-per-thread", "team-per-row", "warp-per-entry"}) {
+  for (const char* kernel :
+       {"", "row-per-thread", "team-per-row", "warp-per-entry", "team-per-tile"}) {
     const Matrix C = host_matrix(spgemm(exec, A, B, {kernel}));
     EXPECT_EQ(C.row_map, (Indices{0, 3, 3, 4}));
     EXPECT_EQ(C.entries, (Indices{0, 1, 2, 2}));

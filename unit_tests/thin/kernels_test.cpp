@@ -42,9 +42,9 @@ Outcome multiply(const Factors& first, const Factors& second, const SpgemmOption
   const auto A = upload<Scalar, Ordinal, Offset>(first.A);
   const auto B = upload<Scalar, Ordinal, Offset>(first.B);
   auto input = thin::survey_factors(exec, A, B);
-  if (!input.problem.gpu) {
-    input.problem.gpu = machine == Machine::gpu;
-    input.problem.processors = machine == Machine::gpu ? 1 : 16;
+  if (!input.problem.device.gpu()) {
+    if (machine == Machine::gpu) input.problem.device.kind = detail::DeviceKind::nvidia;
+    input.problem.device.processors = machine == Machine::gpu ? 1 : 16;
   }
   const thin::Product<Exec, detail::CsrRef<Scalar, Ordinal, Offset>> product(exec, input, options);
   Outcome outcome{host_matrix(product.result()), {}, product.decision()};
@@ -175,6 +175,15 @@ TEST_P(ThinKernels, RaggedRows) {
   check(ragged(6, 10, 6), ragged(10, 300, 150), 100);
 }
 
+// Tiles start and end among empty rows, and their marks and sums outgrow scratch.
+TEST_P(ThinKernels, ManyShortRowsAmongLongerOnes) {
+  Indices lengths(1500);
+  for (std::size_t row = 0; row < lengths.size(); ++row) {
+    lengths[row] = row % 400 == 7 ? 450 : row / 500 == 1 ? 0 : draw.below(3);
+  }
+  for (const int width : {33, 4096, 70000}) check(draw.matrix(lengths, 900), ragged(900, width, 8));
+}
+
 TEST_P(ThinKernels, EmptyColumnsCostNothing) {
   constexpr std::int64_t width = std::numeric_limits<int>::max();
   check(with_rows(2, {{0, 1}, {1}}), with_rows(width, {{width - 1, 5}, {width / 2, width - 1}}), 1);
@@ -189,7 +198,7 @@ TEST_P(ThinKernels, NothingToMultiply) {
 
 TEST_P(ThinKernels, LongRowsAreCut) {
   for (const auto& [width, chunk] : {std::pair{5, 0}, {100, 32}}) {
-    const Matrix A = draw.matrix({2500, 3, 0, 511, 512, 2047, 2048}, 40);
+    const Matrix A = draw.matrix({2500, 3, 0, 512, 2047, 2048, 2048}, 40);
     EXPECT_GT(check(A, ragged(40, width, 2), chunk), 0U);
   }
   // A long row of A need give C no entry at all.

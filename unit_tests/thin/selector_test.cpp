@@ -3,6 +3,7 @@
 #include <rowfold/detail/thin/row_per_thread.hpp>
 #include <rowfold/detail/thin/selector.hpp>
 #include <rowfold/detail/thin/team_kernels.hpp>
+#include <rowfold/detail/thin/team_per_tile.hpp>
 
 #include <gtest/gtest.h>
 
@@ -18,31 +19,41 @@ Problem problem_with(std::int64_t longest, std::int64_t width, std::int64_t b_ro
   Problem problem;
   problem.A = {rows, rows, 8 * rows, 0, longest};
   problem.B = {rows, width, b_row * rows, 0, b_row};
-  problem.gpu = true;
-  problem.processors = 132;
+  problem.device = {DeviceKind::nvidia, 32, 132, 0, 0, 90};
   return problem;
 }
 
 TEST(ThinSelector, FollowsTheSpaceTheWidthAndTheRows) {
-  EXPECT_EQ(select(problem_with(8, 32), {}).kernel, Kernel::row_per_thread);
-  EXPECT_EQ(select(problem_with(8, 512), {}).kernel, Kernel::team_per_row);
-  EXPECT_EQ(select(problem_with(5000, 32), {}).kernel, Kernel::team_per_row);
+  EXPECT_EQ(select(problem_with(8, 32), {}).kernel, Kernel::team_per_tile);
+  EXPECT_EQ(select(problem_with(5000, 4096), {}).kernel, Kernel::team_per_tile);
   EXPECT_EQ(select(problem_with(8, 512, 40), {}).kernel, Kernel::warp_per_entry);
   Problem cpu = problem_with(5000, 512, 40);
-  cpu.gpu = false;
+  cpu.device.kind = DeviceKind::cpu;
   EXPECT_EQ(select(cpu, {}).kernel, Kernel::row_per_thread);
 }
 
 TEST(ThinSelector, SaysWhatIsUnmeasured) {
-  EXPECT_NE(select(problem_with(8, 32), {}).reason.find("unmeasured"), std::string::npos);
+  Problem problem = problem_with(8, 32);
+  EXPECT_EQ(select(problem, {}).reason.find("unmeasured"), std::string::npos);
+  problem.device.kind = DeviceKind::amd;
+  EXPECT_NE(select(problem, {}).reason.find("unmeasured"), std::string::npos);
+}
+
+TEST(ThinSelector, SpreadsASmallMatrixOverTheCard) {
+  Problem problem = problem_with(8, 512);
+  const Shape large = select(problem, {}).rows;
+  problem.A = {5000, problem.B.rows, 20'000, 0, 8};
+  const Shape small = select(problem, {}).rows;
+  EXPECT_GE(25'000 / small.span, problem.device.processors);
+  EXPECT_GT(small.entry_shift, large.entry_shift);
 }
 
 TEST(ThinSelector, GivesEveryProcessorAPieceOfOneHugeRow) {
   for (const std::int64_t width : {32, 512, 4096}) {
-    for (const bool gpu : {false, true}) {
+    for (const DeviceKind kind : {DeviceKind::cpu, DeviceKind::nvidia}) {
       Problem problem = problem_with(4'000'000, width);
-      problem.gpu = gpu;
-      EXPECT_GE(problem.A.longest / select(problem, {}).piece_entries, problem.processors);
+      problem.device.kind = kind;
+      EXPECT_GE(problem.A.longest / select(problem, {}).piece_entries, problem.device.processors);
     }
   }
 }
@@ -67,8 +78,13 @@ void expect_to_fit(const Shape& shape, Kernel kernel, int scalar_bytes) {
     EXPECT_LE(ThreadScratch(shape.counting_chunk, 0).bytes(), max_scratch_bytes);
     return;
   }
-  using Scratch = TeamScratch<BasicWarp<Lanes, false>>;
   EXPECT_LE(shape.team_size * Lanes, most_team_threads);
+  if (kernel == Kernel::team_per_tile) {
+    EXPECT_LE(shape.chunk * (scalar_bytes + 4), max_scratch_bytes - 32);
+    EXPECT_LE(TileMarks(shape, shape.counting_chunk).bytes(), max_scratch_bytes - 16);
+    return;
+  }
+  using Scratch = TeamScratch<BasicWarp<Lanes, false>>;
   EXPECT_LE(Scratch(shape.chunk, scalar_bytes, shape.team_size).bytes(), max_scratch_bytes);
   EXPECT_LE(Scratch(shape.counting_chunk, 0, shape.team_size).bytes(), max_scratch_bytes);
 }
@@ -80,12 +96,12 @@ TEST(ThinSelector, AsksAGpuForNoMoreThanItGrants) {
       for (const int scalar_bytes : {1, 4, 8, 16}) {
         for (const int lanes : {32, 64}) {
           problem.scalar_bytes = scalar_bytes;
-          problem.lanes = lanes;
+          problem.device.lanes = lanes;
           const Choice choice = select(problem, {kernel, chunk});
-          for (const Shape& shape : {choice.rows, choice.pieces}) {
-            (lanes == 32 ? expect_to_fit<32> : expect_to_fit<64>)(shape, choice.kernel,
-                                                                  scalar_bytes);
-          }
+          const auto expect = lanes == 32 ? expect_to_fit<32> : expect_to_fit<64>;
+          expect(choice.rows, choice.kernel, scalar_bytes);
+          const bool tiled = choice.kernel == Kernel::team_per_tile;
+          expect(choice.pieces, tiled ? Kernel::team_per_row : choice.kernel, scalar_bytes);
         }
       }
     }

@@ -2,7 +2,12 @@
 
 from support import ToolTest
 
-KERNELS = {"kernel/row-per-thread", "kernel/team-per-row", "kernel/warp-per-entry"}
+KERNELS = {
+    "kernel/row-per-thread",
+    "kernel/team-per-row",
+    "kernel/warp-per-entry",
+    "kernel/team-per-tile",
+}
 
 
 class Thin(ToolTest):

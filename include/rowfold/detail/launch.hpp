@@ -72,13 +72,15 @@ KOKKOS_FORCEINLINE_FUNCTION void add_within(const Team&, T& sum, const T& term) 
   }
 }
 
-/// Sets bits of a word that only this team touches.
+/// Sets bits of a word that only this team touches, and returns what it held.
 template <class Team, class Word>
-KOKKOS_FORCEINLINE_FUNCTION void set_bits_within(const Team&, Word& word, Word bits) {
+KOKKOS_FORCEINLINE_FUNCTION Word set_bits_within(const Team&, Word& word, Word bits) {
   if constexpr (Backend<typename Team::execution_space>::gpu || ROWFOLD_DETAIL_HOST_TEAM_SIZE > 1) {
-    set_bits_atomically(word, bits);
+    return set_bits_atomically(word, bits);
   } else {
+    const Word before = word;
     word |= bits;
+    return before;
   }
 }
 

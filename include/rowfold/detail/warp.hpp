@@ -107,6 +107,19 @@ struct BasicWarp {
     return reduce(values, [](const T& a, const T& b) { return T(a + b); });
   }
 
+  /// Adds to each lane's value those of the lanes before it.
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void accumulate(PerLane<T, BasicWarp>& values) const {
+    ROWFOLD_UNROLL
+    for (int distance = 1; distance < Lanes; distance *= 2) {
+      const auto before = values;
+      for (int lane : *this) {
+        const T earlier = read_before(before, lane, distance);
+        if (lane >= distance) values[lane] += earlier;
+      }
+    }
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void sync() const {
     if constexpr (Native) gpu::sync_warp();
   }

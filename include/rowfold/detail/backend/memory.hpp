@@ -139,11 +139,11 @@ KOKKOS_FORCEINLINE_FUNCTION void set_bits_in_warp(unsigned& word, unsigned bits)
 }
 
 template <class Word>
-KOKKOS_FORCEINLINE_FUNCTION void set_bits_atomically(Word& word, Word bits) {
+KOKKOS_FORCEINLINE_FUNCTION Word set_bits_atomically(Word& word, Word bits) {
 #ifdef __CUDA_ARCH__
-  atomicOr(&word, bits);  // As in add_atomically, for a word in scratch.
+  return atomicOr(&word, bits);  // As in add_atomically, for a word in scratch.
 #else
-  Kokkos::atomic_fetch_or(&word, bits);
+  return Kokkos::atomic_fetch_or(&word, bits);
 #endif
 }
 
@@ -154,7 +154,8 @@ KOKKOS_FORCEINLINE_FUNCTION void add_atomically(T& target, const T& term) {
     add_atomically(target.real(), term.real());
     add_atomically(target.imag(), term.imag());
 #ifdef __CUDA_ARCH__
-  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                       std::is_same_v<T, int>) {
     atomicAdd(&target, term);  // Unlike Kokkos::atomic_add, it can see that a target is in scratch.
 #endif
   } else {

@@ -1,4 +1,5 @@
-// The passes over A's rows that make C. Every kernel runs them, each with a worker of its own.
+// The passes over A's rows that make C. Each kernel that takes a row at a time runs them with a
+// worker of its own.
 //
 // A worker is a thread or a team with a chunk of sums in scratch. For some entries of A it offers
 //   count(entries)                     the number of columns that have a term;
@@ -26,8 +27,11 @@ struct Output {
   Array<typename Matrix::Ordinal> entries;
   Array<typename Matrix::Scalar> values;
 
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t position(std::int64_t row) const {
+    return static_cast<std::int64_t>(row_map(row));
+  }
   KOKKOS_FORCEINLINE_FUNCTION Interval positions(std::int64_t row) const {
-    return {static_cast<std::int64_t>(row_map(row)), static_cast<std::int64_t>(row_map(row + 1))};
+    return {position(row), position(row + 1)};
   }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t column(std::int64_t position) const {
     return static_cast<std::int64_t>(entries(position));

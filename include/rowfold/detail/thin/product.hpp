@@ -13,6 +13,7 @@
 #include <rowfold/detail/thin/row_per_thread.hpp>
 #include <rowfold/detail/thin/selector.hpp>
 #include <rowfold/detail/thin/team_kernels.hpp>
+#include <rowfold/detail/thin/team_per_tile.hpp>
 #include <rowfold/options.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -41,12 +42,9 @@ template <class Exec, class AMatrix, class BMatrix>
 Surveyed<CsrRefOf<AMatrix>> survey_factors(const Exec& exec, const AMatrix& A, const BMatrix& B) {
   using Matrix = CsrRefOf<AMatrix>;
   Factors<Matrix> factors = reference_factors(A, B);
-  const Device device = describe(exec);
   Problem problem{check_and_trim(exec, factors.A, "A"),
                   check_and_trim(exec, factors.B, "B"),
-                  device.gpu(),
-                  device.lanes,
-                  device.processors,
+                  describe(exec),
                   sizeof(typename Matrix::Scalar),
                   sizeof(typename Matrix::Ordinal),
                   sizeof(typename Matrix::Offset)};
@@ -83,13 +81,22 @@ class Product {
     decision_ = {kernel_names[static_cast<std::size_t>(choice_.kernel)], choice_.reason,
                  workspace_.bytes()};
     if (nnz == 0) return;
-    run_on_rows<FillRows>(exec);
+    if (tiled()) {
+      tiling(exec).list();
+      tiling(exec).sum();
+    } else {
+      run_on_rows<FillRows>(exec);
+    }
     if (cut_.count > 0) write_long_rows(exec, cut_, output_);
   }
 
   void refresh(const Exec& exec) const {
     if (result_.nnz() == 0) return;
-    run_on_rows<RefreshRows>(exec);
+    if (tiled()) {
+      tiling(exec).sum();
+    } else {
+      run_on_rows<RefreshRows>(exec);
+    }
     if (cut_.count == 0) return;
     run(exec, SumPieces<Matrix>{cut_}, cut_.pieces, choice_.pieces);
     write_long_rows(exec, cut_, output_);
@@ -112,7 +119,11 @@ class Product {
       return 0;
     }
     fill(exec, Array<Offset>(output_.row_map.data() + problem.A.rows, 1), Offset{0});
-    run_on_rows<CountRows>(exec);
+    if (tiled()) {
+      tiling(exec).count();
+    } else {
+      run_on_rows<CountRows>(exec);
+    }
     if (problem.A.longest >= 2 * choice_.piece_entries) {
       cut_ = cut_long_rows(exec, factors_, choice_.piece_entries, workspace_);
       run(exec, SumPieces<Matrix>{cut_}, cut_.pieces, choice_.pieces);
@@ -120,6 +131,9 @@ class Product {
     }
     return exclusive_scan(exec, output_.row_map);
   }
+
+  bool tiled() const { return choice_.kernel == Kernel::team_per_tile; }
+  Tiling<Exec, Matrix> tiling(const Exec& exec) const { return {exec, factors_, output_, choice_}; }
 
   template <template <class> class Pass>
   void run_on_rows(const Exec& exec) const {

@@ -12,19 +12,17 @@
 
 namespace rowfold::detail::thin {
 
-enum class Kernel : std::uint8_t { row_per_thread, team_per_row, warp_per_entry };
+enum class Kernel : std::uint8_t { row_per_thread, team_per_row, warp_per_entry, team_per_tile };
 
-inline constexpr std::array kernel_names{"row-per-thread", "team-per-row", "warp-per-entry"};
+inline constexpr std::array kernel_names{"row-per-thread", "team-per-row", "warp-per-entry",
+                                         "team-per-tile"};
 
 /// With all lanes counted.
 inline constexpr int most_team_threads = 256;
 
 struct Problem {
   Statistics A, B;
-  bool gpu = false;
-  int lanes = 32;
-  /// Streaming multiprocessors or compute units on a GPU; threads on a CPU.
-  int processors = 1;
+  Device device;
   int scalar_bytes = 8;
   int ordinal_bytes = 4;
   int offset_bytes = 4;
@@ -32,7 +30,7 @@ struct Problem {
 
 /// How the rows, or the pieces of long rows, are handed out.
 struct Shape {
-  /// The columns that are summed at once.
+  /// The columns that are summed at once; in team-per-tile, the entries of C.
   int chunk = 1;
   /// The columns that are counted at once, which takes only a bit for each.
   int counting_chunk = 1;
@@ -41,6 +39,10 @@ struct Shape {
   int most_teams = 1;
   /// Teams get equal numbers of rows plus entries, at the cost of a search. Otherwise, of rows.
   bool by_entries = false;
+  /// Rows plus entries in a tile. No row that is cut may be shorter.
+  int span = 1;
+  /// In a tile, 2^entry_shift lanes share an entry of A.
+  int entry_shift = 0;
 };
 
 inline constexpr std::int64_t never_cut = std::numeric_limits<std::int64_t>::max() / 2;

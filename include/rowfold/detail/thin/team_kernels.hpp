@@ -10,6 +10,7 @@
 #include <rowfold/detail/thin/factors.hpp>
 #include <rowfold/detail/thin/passes.hpp>
 #include <rowfold/detail/thin/selector.hpp>
+#include <rowfold/detail/thin/team_lanes.hpp>
 #include <rowfold/detail/warp.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -45,15 +46,18 @@ struct TeamScratch {
 
 /// All lanes of the team make every call together. Sums and marks are zero between calls.
 template <class Team, class Warp, class Matrix>
-class TeamWorker {
+class TeamWorker : public TeamLanes<Team, Warp> {
+  using Lanes = TeamLanes<Team, Warp>;
+  using Lanes::for_each;
+  using Lanes::team;
+  using Lanes::warp;
   using Scalar = typename Matrix::Scalar;
   using Word = typename Warp::Mask;
 
  public:
-  KOKKOS_FORCEINLINE_FUNCTION TeamWorker(const Team& team, const Factors<Matrix>& factors,
+  KOKKOS_FORCEINLINE_FUNCTION TeamWorker(const Team& member, const Factors<Matrix>& factors,
                                          TeamScratch<Warp> layout, bool warp_per_entry)
-      : team_(team),
-        warp_(warp_of<Warp>(team)),
+      : Lanes{member},
         factors_(factors),
         columns_(layout.columns),
         warp_per_entry_(warp_per_entry) {
@@ -65,14 +69,9 @@ class TeamWorker {
     first_word_ = lesser(team.team_rank() * share, layout.words);
     end_word_ = lesser(first_word_ + share, layout.words);
 
-    for_each({0, layout.sum_bytes > 0 ? columns_ : 0},
-             [&](std::int64_t slot) { sums_[slot] = Scalar(0); });
-    for_each({0, layout.words}, [&](std::int64_t word) { words_[word] = 0; });
+    for_each(layout.sum_bytes > 0 ? columns_ : 0, [&](int slot) { sums_[slot] = Scalar(0); });
+    for_each(layout.words, [&](int word) { words_[word] = 0; });
     team.team_barrier();
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool leads() const {
-    return team_.team_rank() == 0 && warp_.own_lane == 0;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t count(Interval entries) const {
@@ -91,7 +90,7 @@ class TeamWorker {
     for (Chunk chunk{0, columns_}; chunk.first < factors_.B.cols;) {
       const Marks marks = mark<true>(entries, chunk);
       compact(chunk, rank + marks.before_warp, emit);
-      team_.team_barrier();
+      team.team_barrier();
       rank += marks.count;
       chunk.first = marks.next;
     }
@@ -101,19 +100,19 @@ class TeamWorker {
                                            Interval positions) const {
     while (!positions.empty()) {
       const Chunk chunk{C.column(positions.begin), columns_};
-      for (int lane : warp_) {
-        walk<true>(lane, entries, chunk, [&](unsigned slot, const Scalar& term) {
-          add_within(team_, sums_[slot], term);
-        });
+      for (int lane : warp) {
+        walk<true>(lane, entries, chunk,
+                   [&](unsigned slot, const Scalar& term) { add_within(team, sums_[slot], term); });
       }
       const Interval done = C.within(positions, chunk);
-      team_.team_barrier();
-      for_each(done, [&](std::int64_t position) {
+      team.team_barrier();
+      for_each(done.end - done.begin, [&](std::int64_t k) {
+        const std::int64_t position = done.begin + k;
         Scalar& sum = sums_[C.column(position) - chunk.first];
         C.values(position) = sum;
         sum = Scalar(0);
       });
-      team_.team_barrier();
+      team.team_barrier();
       positions.begin = done.end;
     }
   }
@@ -125,25 +124,11 @@ class TeamWorker {
     int before_warp = 0;  ///< The count in the words of earlier warps.
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION Stride over_team(int lane) const {
-    return {team_.team_rank() * Warp::lanes + lane, team_.team_size() * Warp::lanes};
-  }
-
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each(Interval indices, Visit visit) const {
-    for (int lane : warp_) {
-      const Stride stride = over_team(lane);
-      for (std::int64_t i = indices.begin + stride.first; i < indices.end; i += stride.step) {
-        visit(i);
-      }
-    }
-  }
-
   template <bool Values, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t walk(int lane, Interval entries, Chunk chunk,
                                                 Visit visit) const {
-    const Stride by_warp{team_.team_rank(), team_.team_size()};
-    return factors_.template walk<Values>(entries, warp_per_entry_ ? by_warp : over_team(lane),
+    const Stride by_warp{team.team_rank(), team.team_size()};
+    return factors_.template walk<Values>(entries, warp_per_entry_ ? by_warp : this->stride(lane),
                                           warp_per_entry_ ? Stride{lane, Warp::lanes} : Stride{},
                                           chunk, visit);
   }
@@ -153,33 +138,33 @@ class TeamWorker {
   template <bool Values>
   KOKKOS_FORCEINLINE_FUNCTION Marks mark(Interval entries, Chunk chunk) const {
     PerLane<std::int64_t, Warp> nexts{};
-    for (int lane : warp_) {
+    for (int lane : warp) {
       nexts[lane] = walk<Values>(lane, entries, chunk, [&](unsigned slot, const Scalar& term) {
-        if (Values) add_within(team_, sums_[slot], term);
-        set_bits_within(team_, words_[slot / Warp::lanes], Word(Word{1} << slot % Warp::lanes));
+        if (Values) add_within(team, sums_[slot], term);
+        set_bits_within(team, words_[slot / Warp::lanes], Word(Word{1} << slot % Warp::lanes));
       });
     }
-    team_.team_barrier();
+    team.team_barrier();
 
     PerLane<int, Warp> counts{};
-    for (int lane : warp_) {
+    for (int lane : warp) {
       for (int word = first_word_ + lane; word < end_word_; word += Warp::lanes) {
         counts[lane] += count_bits(words_[word]);
         if (!Values) words_[word] = 0;
       }
     }
     Marks marks{factors_.B.cols};
-    WarpTally own{marks.next, warp_.sum(counts)};
+    WarpTally own{marks.next, warp.sum(counts)};
     if (marks.next - chunk.first > chunk.columns) {
-      own.next = warp_.reduce(nexts, [](std::int64_t a, std::int64_t b) { return lesser(a, b); });
+      own.next = warp.reduce(nexts, [](std::int64_t a, std::int64_t b) { return lesser(a, b); });
     }
-    if (warp_.own_lane == 0) tallies_[team_.team_rank()] = own;
-    team_.team_barrier();
+    if (warp.own_lane == 0) tallies_[team.team_rank()] = own;
+    team.team_barrier();
 
-    for (int warp = 0; warp < team_.team_size(); ++warp) {
-      if (warp == team_.team_rank()) marks.before_warp = marks.count;
-      marks.count += tallies_[warp].count;
-      marks.next = lesser(marks.next, tallies_[warp].next);
+    for (int nth = 0; nth < team.team_size(); ++nth) {
+      if (nth == team.team_rank()) marks.before_warp = marks.count;
+      marks.count += tallies_[nth].count;
+      marks.next = lesser(marks.next, tallies_[nth].next);
     }
     return marks;
   }
@@ -189,16 +174,16 @@ class TeamWorker {
   KOKKOS_FORCEINLINE_FUNCTION void compact(Chunk chunk, std::int64_t rank, Emit emit) const {
     for (int first = first_word_; first < end_word_; first += Warp::lanes) {
       PerLane<Word, Warp> words{};
-      for (int lane : warp_) {
+      for (int lane : warp) {
         if (first + lane >= end_word_) continue;
         words[lane] = words_[first + lane];
         words_[first + lane] = 0;
       }
-      Word marked = warp_.ballot([&](int lane) { return words[lane] != 0; });
+      Word marked = warp.ballot([&](int lane) { return words[lane] != 0; });
       for (; marked != 0; marked &= marked - 1) {
         const int holder = lowest_bit(marked);
-        const Word bits = warp_.read(words, holder);
-        for (int lane : warp_) {
+        const Word bits = warp.read(words, holder);
+        for (int lane : warp) {
           if (!Warp::has(bits, lane)) continue;
           const int slot = (first + holder) * Warp::lanes + lane;
           emit(rank + count_bits(bits & Warp::below(lane)), chunk.first + slot, sums_[slot]);
@@ -209,8 +194,6 @@ class TeamWorker {
     }
   }
 
-  const Team& team_;
-  Warp warp_;
   const Factors<Matrix>& factors_;
   int columns_;
   bool warp_per_entry_;
