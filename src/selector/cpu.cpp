@@ -39,7 +39,8 @@ bool wants_segments(const Problem& problem, const Options& options) {
   if (rows.locality < limits.segments_locality && !cached) return false;
   if (has_only_avx2(problem) && !rows_defeat_a_loop(rows, limits)) return false;
   // Long rows are summed faster one by one, unless 16-bit columns save time on memory.
-  const bool long_rows = rows.mean() > limits.segments_mean && rows.spread < rows.mean();
+  const double mean_in_floats = rows.mean() * problem.scalar_bytes / sizeof(float);
+  const bool long_rows = mean_in_floats > limits.segments_mean && rows.spread < rows.mean();
   return problem.vector_types && problem.device.vector_bits > 0 && repays(options, 15, 0.2) &&
          !(long_rows && cached);
 }

@@ -73,7 +73,7 @@ constexpr Thresholds cpu = [] {
   // Judged. sell takes 0.20 to 0.42 at 3 (qp_cont300_A), and was not timed below.
   table.sell_mean = 2;
   // Judged. At up to 1.02 it takes 0.20 to 0.95 in all cases but one.
-  table.sell_padding = 1.15;
+  table.sell_padding = 1.45;
   // The GPU's value. It takes 0.69 to 0.87 at 0.66 (ragged-fem), and segments 0.78 to 0.89.
   table.sell_repeated = 0.6;
 
