@@ -4,6 +4,7 @@
 
 #include <support/reference.hpp>
 
+#include <KokkosKernels_config.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -62,6 +63,10 @@ TEST_F(DropIn, CrsMatrix) {
   for (const Example& example : examples(Field::integer)) {
     const Matrix& A = example.matrix;
     if (A.cols > 1000 || A.values.size() > 10000 || A.row_map[0] > 0) continue;
+#ifdef KOKKOSKERNELS_ENABLE_TPL_CUSPARSE
+    // cuSPARSE refuses more entries than places, and Kokkos Kernels then crashes.
+    if (A.row_map.back() > A.rows * A.cols) continue;
+#endif
     SCOPED_TRACE(example.name);
     compare_every_call({1, A}, false);
   }
