@@ -94,7 +94,8 @@ Verdict named(const std::string& name) {
 Verdict choose(const Problem& problem) {
   if (!problem.device.gpu())
     return {Kernel::row_per_thread, "a CPU thread sums a row without atomics"};
-  if (2 * problem.B.mean() >= problem.device.lanes) {
+  // team-per-tile won at a mean row of 16, and lost at 64.
+  if (problem.B.mean() >= problem.device.lanes) {
     return {Kernel::warp_per_entry, "B's rows are long enough for a warp to read"};
   }
   return {Kernel::team_per_tile, "B's rows are short, so a team needs many of A's entries"};
