@@ -40,7 +40,7 @@ constexpr int least_piece_entries = 1024;
 }  // namespace on_cpu
 
 namespace tiles {
-/// With this many of C's entries in scratch, a processor still runs eight teams.
+/// The fastest of 32 to 4,096, or within 1% of it.
 constexpr int window = 2048;
 /// A small matrix gets smaller tiles, so that each processor has this many.
 constexpr int per_processor = 4;
