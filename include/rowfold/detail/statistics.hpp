@@ -23,6 +23,8 @@ struct Tally {
   int sampled_entries = 0, new_lines = 0, new_pages = 0;
   int sampled_rows = 0, shifted_rows = 0, repeated_rows = 0;
 
+  KOKKOS_FUNCTION bool faulty() const { return bad_row != none || bad_position != none; }
+
   KOKKOS_FUNCTION void merge(const Tally& other) {
     first += other.first;
     last += other.last;
@@ -51,7 +53,16 @@ struct Survey {
   Graph A;
   std::int64_t slices, row_samples, windows, chunks;
 
-  std::int64_t jobs() const { return row_samples + windows * window + slices + chunks; }
+  /// The jobs that read all of the pattern, without those that sample it.
+  static Survey checking(const Graph& pattern) {
+    const bool has_columns = pattern.rows > 0 && pattern.entries.extent(0) > 0;
+    return {pattern, divide_up(pattern.rows, SliceRows), 0, 0,
+            has_columns ? divide_up(pattern.last, chunk) : 0};
+  }
+
+  KOKKOS_FUNCTION std::int64_t jobs() const {
+    return row_samples + windows * window + slices + chunks;
+  }
 
   KOKKOS_FUNCTION void operator()(std::int64_t job, Tally& tally) const {
     if (job < row_samples) return sample_row(job, tally);
@@ -186,16 +197,13 @@ Statistics survey(const Exec& exec, const Pattern<Ordinal, Offset>& A, const cha
   result.cols = A.cols;
   if (A.rows == 0) return result;
 
-  Jobs jobs{A, divide_up(A.rows, slice_rows), 0, 0, 0};
-  if (A.entries.extent(0) > 0) jobs.chunks = divide_up(A.last, Jobs::chunk);
+  Jobs jobs = Jobs::checking(A);
   if (A.entries.extent(0) > 0 && take_samples) {
     jobs.row_samples = lesser<std::int64_t>(A.rows - 1, 1024);
     jobs.windows = lesser<std::int64_t>(divide_up(A.last, 16384), 64);
   }
   const auto tally = reduce<Tally>("rowfold::statistics", exec, jobs.jobs(), jobs);
-  if (tally.bad_row != Tally::none || tally.bad_position != Tally::none) {
-    report_fault(exec, A, tally, name);
-  }
+  if (tally.faulty()) report_fault(exec, A, tally, name);
 
   const auto share = [](double part, int whole) { return whole > 0 ? part / whole : 0.0; };
   result.first = tally.first;

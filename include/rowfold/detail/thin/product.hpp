@@ -2,16 +2,15 @@
 #pragma once
 
 #include <rowfold/csr.hpp>
-#include <rowfold/detail/call.hpp>
 #include <rowfold/detail/errors.hpp>
 #include <rowfold/detail/launch.hpp>
-#include <rowfold/detail/statistics.hpp>
 #include <rowfold/detail/storage.hpp>
 #include <rowfold/detail/thin/factors.hpp>
 #include <rowfold/detail/thin/long_rows.hpp>
 #include <rowfold/detail/thin/passes.hpp>
 #include <rowfold/detail/thin/row_per_thread.hpp>
 #include <rowfold/detail/thin/selector.hpp>
+#include <rowfold/detail/thin/survey.hpp>
 #include <rowfold/detail/thin/team_kernels.hpp>
 #include <rowfold/detail/thin/team_per_tile.hpp>
 #include <rowfold/options.hpp>
@@ -24,33 +23,6 @@
 #include <string>
 
 namespace rowfold::detail::thin {
-
-/// Checks the extents of A and B, but reads none of their data.
-template <class AMatrix, class BMatrix>
-Factors<CsrRefOf<AMatrix>> reference_factors(const AMatrix& A, const BMatrix& B) {
-  check_factors(extents_of(A), extents_of(B));
-  return {reference_for_plan(A), reference_for_plan(B)};
-}
-
-template <class Matrix>
-struct Surveyed {
-  Factors<Matrix> factors;
-  Problem problem;
-};
-
-template <class Exec, class AMatrix, class BMatrix>
-Surveyed<CsrRefOf<AMatrix>> survey_factors(const Exec& exec, const AMatrix& A, const BMatrix& B) {
-  using Matrix = CsrRefOf<AMatrix>;
-  Factors<Matrix> factors = reference_factors(A, B);
-  Problem problem{check_and_trim(exec, factors.A, "A"),
-                  check_and_trim(exec, factors.B, "B"),
-                  describe(exec),
-                  sizeof(typename Matrix::Scalar),
-                  sizeof(typename Matrix::Ordinal),
-                  sizeof(typename Matrix::Offset)};
-  problem.A.rows = A.numRows();  // Also if A has no row_map.
-  return {factors, problem};
-}
 
 template <class Exec, class Matrix>
 class Product {
