@@ -52,7 +52,10 @@ bool wants_slices(const Problem& problem, const Options& options) {
     return false;
   if (is_scattered(problem, limits)) return false;
   // A slice is never shared between threads.
-  if (rows.longest * problem.device.lanes * problem.device.processors * 2 > rows.nnz) return false;
+  const std::int64_t slice = rows.longest * problem.device.lanes;
+  if (rows.nnz >= least_threaded_work && slice * problem.device.processors * 2 > rows.nnz) {
+    return false;
+  }
   // Its rivals are slower on short rows than with AVX-512, so more padding pays.
   if (has_only_avx2(problem) && rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
       padding(problem) < limits.avx2_sell_padding) {

@@ -141,6 +141,18 @@ TEST(Selector, PadsShortRowsFurtherForAvx2) {
   }
 }
 
+TEST(Selector, PacksAFewSlicesOnlyIfOneThreadTakesThemAll) {
+  EXPECT_EQ(best(on(cpu, even_rows(320, 5)), packing()).kernel, "sell");
+  EXPECT_EQ(best(on(cpu, even_rows(320, 500)), packing()).kernel, "row-blocks");
+}
+
+TEST(Selector, SumsCachedDoublesRowByRowSoonerThanFloats) {
+  Problem problem = on(cpu, even_rows(10'000, 16));
+  EXPECT_FALSE(best(problem).shape.segmented);
+  problem.scalar_bytes = 4;
+  EXPECT_TRUE(best(problem).shape.segmented);
+}
+
 TEST(Selector, SumsScatteredColumnsRowByRow) {
   EXPECT_FALSE(best(on(cpu, scattered())).shape.segmented);
 }
