@@ -153,8 +153,9 @@ Shape tile_shape(const Problem& problem, const SpgemmOptions& options, int most_
                             (tiles::per_processor * problem.device.processors);
   const double span = std::min(shape.chunk / (1 + problem.B.mean()), even_share);
   shape.span = static_cast<int>(std::clamp<double>(span, tiles::least_span, tiles::most_span));
-  const double most_lanes = std::min<double>(problem.B.mean(), tiles::most_span / shape.span);
-  while (2 << shape.entry_shift <= std::lround(most_lanes)) ++shape.entry_shift;
+  const auto most_lanes =
+      std::min<std::int64_t>(std::lround(problem.B.mean()), tiles::most_span / shape.span);
+  while (2 << shape.entry_shift <= most_lanes) ++shape.entry_shift;
   return shape;
 }
 
