@@ -119,7 +119,7 @@ def select(arguments: argparse.Namespace, folder: Path = Path()) -> list[Result]
         fields = result.case._asdict().items()
         return (
             arguments.mode in (None, result.mode)
-            and arguments.vectors == result.vectors
+            and arguments.vectors in (None, result.vectors)
             and all(getattr(arguments, field).fullmatch(value) for field, value in fields)
         )
 

@@ -12,9 +12,11 @@ import argparse
 import re
 import shlex
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from results import (
     GROUPS,
@@ -28,6 +30,7 @@ from results import (
     fastest,
     group_means,
     races,
+    regex,
     score,
     select,
     speed_ups,
@@ -37,8 +40,15 @@ ROOT = Path(__file__).resolve().parent.parent
 MARKED_TABLE = re.compile(
     r"^(<!-- table: ([^\n]*) -->\n).*?(?=^<!-- (end of table|table:)|\Z)", re.S | re.M
 )
+ANY_PRODUCT = {"mode": None, "vectors": None}
 
 Races = dict[Case, Race]
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int
 
 
 def markdown(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int) -> str:
@@ -56,7 +66,7 @@ def three_digits(value: float) -> str:
     return f"{value:.{(value < 100) + (value < 10)}f}"
 
 
-def scores(by_case: Races, arguments: argparse.Namespace) -> str:
+def scores(by_case: Races, arguments: argparse.Namespace) -> Table:
     """Speed-ups over each rival: the score, each group's mean, and the worst case."""
     groups = [group for group in GROUPS if any(case.group == group for case in by_case)]
     rows = []
@@ -68,10 +78,10 @@ def scores(by_case: Races, arguments: argparse.Namespace) -> str:
                 cells = [f"`{ours}`", f"`{rival}`", f"**{score(ratios):.2f}**"]
                 cells += [f"{means[group]:.2f}" if group in means else "" for group in groups]
                 rows.append([*cells, f"{ratios[worst]:.2f} ({plain(worst.title)}, {worst.scalar})"])
-    return markdown(["rowfold", "over", "score", *groups, "worst"], rows, text_columns=2)
+    return Table(["rowfold", "over", "score", *groups, "worst"], rows, text_columns=2)
 
 
-def times(by_case: Races, arguments: argparse.Namespace) -> str:
+def times(by_case: Races, arguments: argparse.Namespace) -> Table:
     """Microseconds for each case, with the fastest in bold."""
     names = arguments.contenders or (*OURS, "kk", "cusparse-csr", "cusparse-sell", "mkl")
     names = [name for name in names if any(fastest(race, name) for race in by_case.values())]
@@ -88,10 +98,10 @@ def times(by_case: Races, arguments: argparse.Namespace) -> str:
         shown = [fastest(race, name) for name in names]
         if best_us := min((result.time_us for result in shown if result), default=None):
             rows.append([plain(case.title), case.scalar, *(cell(r, best_us) for r in shown)])
-    return markdown(["matrix", "type", *(f"`{name}`" for name in names)], rows, text_columns=2)
+    return Table(["matrix", "type", *(f"`{name}`" for name in names)], rows, text_columns=2)
 
 
-def costs(by_case: Races, arguments: argparse.Namespace) -> str:
+def costs(by_case: Races, arguments: argparse.Namespace) -> Table:
     """Set-up, refresh and memory on matrices of over a million entries: median (largest)."""
 
     def spread(values: Sequence[float]) -> str:
@@ -107,7 +117,7 @@ def costs(by_case: Races, arguments: argparse.Namespace) -> str:
         if large:
             rows.append([f"`{name}`", spread(setup), spread(refresh), spread(memory)])
     header = ["contender", "set-up, in products", "refresh, in products", "memory, % of the matrix"]
-    return markdown(header, rows, text_columns=1)
+    return Table(header, rows, text_columns=1)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -115,12 +125,18 @@ def make_parser() -> argparse.ArgumentParser:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    tables: Sequence[Callable[[Races, argparse.Namespace], str]] = (scores, times, costs)
+    tables: Sequence[Callable[[Races, argparse.Namespace], Table]] = (scores, times, costs)
     for table in tables:
         command = commands.add_parser(table.__name__, help=table.__doc__)
         command.set_defaults(table=table)
         add_selection(command)
         command.add_argument("--contenders", nargs="+", metavar="NAME")
+        command.add_argument(
+            "--products",
+            type=regex,
+            metavar="REGEX",
+            help="in place of --mode and --vectors: every product whose mode matches",
+        )
         if table is scores:
             command.add_argument("--rivals", nargs="+", default=list(RIVALS), metavar="NAME")
     command = commands.add_parser("refresh", help="Rewrite the marked tables in documents.")
@@ -130,7 +146,18 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def render(arguments: argparse.Namespace, folder: Path) -> str:
-    return str(arguments.table(races(select(arguments, folder)), arguments))
+    if arguments.products is None:
+        return markdown(*arguments.table(races(select(arguments, folder)), arguments))
+    by_product: dict[str, list[Result]] = defaultdict(list)
+    for result in select(argparse.Namespace(**vars(arguments) | ANY_PRODUCT), folder):
+        if arguments.products.fullmatch(result.mode):
+            by_product[f"{result.mode}, {result.vectors}"].append(result)
+    tables = {name: arguments.table(races(some), arguments) for name, some in by_product.items()}
+    if len({tuple(table.header) for table in tables.values()}) != 1:
+        raise InputError("--products must match some products, all with the same columns")
+    header, _, text_columns = next(iter(tables.values()))
+    rows = [[name, *row] for name, table in tables.items() for row in table.rows]
+    return markdown(["mode, vectors", *header], rows, text_columns + 1)
 
 
 def refresh(document: Path, check_only: bool) -> None:

@@ -36,6 +36,14 @@ class Tables(ToolTest):
         lines = self.script("tables.py", "costs", "r.json").stdout.splitlines()
         self.assertEqual(lines[2:], ["| `plan` | 7.00 (20.0) |  | 0.00 (10.0) |"])
 
+    def test_products_share_a_table_and_are_never_mixed(self):
+        arguments = ("times", "r.json", "--matrix=c", "--group=real", "--contenders", "plan")
+        lines = self.script("tables.py", *arguments, "--products", "N").stdout.splitlines()
+        self.assertEqual(lines[0], "| mode, vectors | matrix | type | `plan` |")
+        self.assertEqual(
+            lines[2:], ["| N, 1 | c | double | **10.0** |", "| N, 8 | c | double | **1.00** |"]
+        )
+
     def test_refresh_rewrites_only_what_lies_between_markers(self):
         before = f"Intro\n<!-- table: costs {self.results} -->\n"
         after = "<!-- end of table -->\nOutro\n"
@@ -61,6 +69,8 @@ class Tables(ToolTest):
             ("scores wrong.json", "plan was wrong on m"),
             ("scores r.json other.json", "cannot be compared"),
             ("scores r.json --mode T", "no result has"),
+            ("scores r.json --products T", "must match some products"),
+            ("times r.json --products N.*", "the same columns"),
             ("scores r.json --rivals mkl", "empty"),
             ("refresh open.md", "no end of table"),
         ):
