@@ -9,15 +9,14 @@ EVIDENCE = SCRIPTS.parent / "evidence"
 
 
 class Replay(TunerTest):
-    def replay(self, device, *options):
-        names = (f"{device}.json", f"replay/{device}.json", "replay/suite.json")
+    def replay(self, names, *options):
         text = self.tune(*options, *(EVIDENCE / name for name in names)).stdout
         report = "".join(re.findall(r"^# plan.*\n", text, re.M))
         self.assertIn(report, (SCRIPTS.parent / "docs/tuning.md").read_text(encoding="utf-8"))
         return text
 
     def test_on_the_h100_the_choice_is_nearly_always_the_best_kernel(self):
-        text = self.replay("h100")
+        text = self.replay(["h100.json"])
         self.assertIn("repeat 220 of the 220 recorded choices", text)
         self.assertEqual(moves(text), {})
         self.assertEqual(len(figures(text)), 6)
@@ -28,12 +27,14 @@ class Replay(TunerTest):
             self.assertGreaterEqual(found.near / found.cases, 0.95)
 
     def test_the_fit_finds_the_h100s_rules_by_itself(self):
-        text = self.replay("h100", "--from", EVIDENCE / "replay/rules-off.tuning")
+        text = self.replay(["h100.json"], "--from", EVIDENCE / "rules-off.tuning")
         self.assertLess(figures(text)["plan-packed", "before"].score, 0.9)
         self.assertGreaterEqual(figures(text)["plan-packed", "held out"].score, 0.97)
 
-    def test_on_the_xeon_only_the_scattered_matrices_have_a_new_choice(self):
-        text = self.replay("xeon")
-        # uniform, power-law and rmat, in two types, were timed with the segmented sum.
-        self.assertIn("repeat 214 of the 220 recorded choices", text)
-        self.assertEqual(moves(text), {})
+    def test_on_the_xeon_a_new_fit_gains_under_a_percent(self):
+        text = self.replay(["xeon-real.json", "xeon-large.json"])
+        self.assertIn("repeat 220 of the 220 recorded choices", text)
+        for plan in ("plan", "plan-packed"):
+            before, after = figures(text)[plan, "before"], figures(text)[plan, "after"]
+            self.assertEqual((before.cases, before.untimed), (110, 0))
+            self.assertLess(after.score, 1.01 * before.score)
