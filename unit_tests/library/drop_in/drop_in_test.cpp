@@ -102,8 +102,12 @@ TEST_F(DropIn, TheSameMistakesThrowTheSameType) {
   for (const Caller& caller : {with_rowfold(), with_kokkos_kernels()}) {
     for (const Call& call : {Call{"N", 1, {1, 2}, 0, {1, 2}}, Call{"T", 0, {1, 2, 3}, 1, {1, 2}},
                              Call{"X", 1, {1, 2}, 0, {1, 2, 3}}}) {
-      // The handle asks for Kokkos Kernels' own kernels. Its cuSPARSE code throws other types.
       EXPECT_THROW(caller.in_double({A, false, call, true, true}), std::runtime_error) << call.mode;
+#ifdef KOKKOSKERNELS_ENABLE_TPL_CUSPARSE
+      // Without a handle Kokkos Kernels calls cuSPARSE, and an unknown mode throws another type.
+      if (caller.in_double == with_kokkos_kernels().in_double && call.mode[0] == 'X') continue;
+#endif
+      EXPECT_THROW(caller.in_double({A, false, call}), std::runtime_error) << call.mode;
     }
   }
 }
