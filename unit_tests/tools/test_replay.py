@@ -34,6 +34,7 @@ class Replay(TunerTest):
     def test_on_the_xeon_a_new_fit_gains_under_a_percent(self):
         text = self.replay(["xeon-real.json", "xeon-large.json"])
         self.assertIn("repeat 220 of the 220 recorded choices", text)
+        self.assertEqual(list(moves(text)), ["segments_mean"])
         for plan in ("plan", "plan-packed"):
             before, after = figures(text)[plan, "before"], figures(text)[plan, "after"]
             self.assertEqual((before.cases, before.untimed), (110, 0))
