@@ -3,6 +3,7 @@
 #include "device/reference.hpp"
 #include "device/views.hpp"
 
+#include <rowfold/detail/launch.hpp>
 #include <rowfold/detail/statistics.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -37,13 +38,6 @@ struct Draw {
 };
 
 template <class Scalar>
-struct Fill {
-  Scalar* values;
-  Scalar value;
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { values[i] = value; }
-};
-
-template <class Scalar>
 void draw(void* values, std::int64_t count, std::uint64_t stream) {
   Kokkos::parallel_for("bench::draw", Range(0, count),
                        Draw<Scalar>{static_cast<Scalar*>(values), stream << 48});
@@ -71,9 +65,8 @@ void draw_and_multiply(const Problem& problem, WideSum* sums) {
 
 template <class Scalar>
 void fill_y_with_nan(const Problem& problem) {
-  Kokkos::parallel_for(
-      "bench::spoil", Range(0, y_count(problem)),
-      Fill<Scalar>{static_cast<Scalar*>(problem.y), std::numeric_limits<Scalar>::quiet_NaN()});
+  detail::fill(Space(), detail::Array<Scalar>(static_cast<Scalar*>(problem.y), y_count(problem)),
+               std::numeric_limits<Scalar>::quiet_NaN());
 }
 
 template <class Scalar>
