@@ -53,7 +53,7 @@ class Entrant {
       // A second check catches what only a first call gets right, and a refresh that does harm.
       call_us_ = checked_call(operands);
       // The fence dominates a short call, so a first batch gives the better estimate.
-      if (batch_length() > 1) call_us_ = time_batch();
+      if (calls_in(timing_.batch_ms) > 1) call_us_ = time_batch();
     });
   }
 
@@ -61,8 +61,9 @@ class Entrant {
     const bool hopeless = call_us_ > hopeless_ratio * best_us;
     if (hopeless && round >= hopeless_samples) return;
     attempt([&] {
-      // The previous contender has left the caches warm for its own arrays.
-      if (!hopeless) contender_->apply();
+      // The previous contender has left the caches warm for its own arrays, and a CPU's cores set
+      // for its own width of vector. They take milliseconds to settle on another.
+      if (!hopeless) call_repeatedly(calls_in(timing_.warm_up_ms));
       result_.samples_us.push_back(time_batch());
       call_us_ = result_.time_us();
     });
@@ -122,20 +123,21 @@ class Entrant {
     return time;
   }
 
-  int batch_length() const {
-    return static_cast<int>(
-        std::clamp(timing_.batch_ms * 1e3 / std::max(call_us_, 1e-3), 1.0, 1e6));
+  /// At least one.
+  int calls_in(double milliseconds) const {
+    return static_cast<int>(std::clamp(milliseconds * 1e3 / std::max(call_us_, 1e-3), 1.0, 1e6));
+  }
+
+  void call_repeatedly(int calls) {
+    for (int call = 0; call < calls; ++call) {
+      contender_->apply();
+      if (timing_.fence_each) fence();
+    }
   }
 
   double time_batch() {
-    const int calls = batch_length();
-    const auto batch = [&] {
-      for (int call = 0; call < calls; ++call) {
-        contender_->apply();
-        if (timing_.fence_each) fence();
-      }
-    };
-    return microseconds(batch) / calls;
+    const int calls = calls_in(timing_.batch_ms);
+    return microseconds([&] { call_repeatedly(calls); }) / calls;
   }
 
   std::unique_ptr<Contender> contender_;

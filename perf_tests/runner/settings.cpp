@@ -62,6 +62,10 @@ void add_timing(CLI::App& app, Timing& timing) {
       ->check(CLI::Range(0.0, 60000.0))
       ->capture_default_str()
       ->group("Timing");
+  app.add_option("--warm-up-ms", timing.warm_up_ms, "How long to call before each batch, untimed")
+      ->check(CLI::Range(0.0, 60000.0))
+      ->capture_default_str()
+      ->group("Timing");
   app.add_flag("--fence-each", timing.fence_each, "Fence after every call, not once a batch")
       ->group("Timing");
 }
@@ -173,6 +177,7 @@ std::optional<Settings> parse_arguments(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
   if (std::isnan(settings.timing.batch_ms)) throw UsageError("--batch-ms must be a number");
+  if (std::isnan(settings.timing.warm_up_ms)) throw UsageError("--warm-up-ms must be a number");
   check_outputs(settings);
   settings.command = command_line(argc, argv);
   return settings;

@@ -25,6 +25,7 @@ struct Timing {
   int samples = 7;
   double batch_ms = 2;
   bool fence_each = false;
+  double warm_up_ms = 3;
 };
 
 struct Settings {

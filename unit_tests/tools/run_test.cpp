@@ -53,12 +53,13 @@ Library library(const std::string& name, const std::vector<std::pair<std::string
           }};
 }
 
-constexpr Timing single_calls{7, 0, false};
+constexpr Timing single_calls{7, 0, false, 0};
 
-std::vector<Result> race_of(const std::vector<std::pair<std::string, Call>>& calls) {
+std::vector<Result> race_of(const std::vector<std::pair<std::string, Call>>& calls,
+                            const Timing& timing = single_calls) {
   const Operands operands(DevicePattern(generators::generate("band:rows=20")), Product(),
                           Precision::float64);
-  return race(operands, {library("rowfold", calls)}, keep_all, single_calls);
+  return race(operands, {library("rowfold", calls)}, keep_all, timing);
 }
 
 TEST(Race, AWrongResultIsNeverTimed) {
@@ -102,6 +103,21 @@ TEST(Race, RoundsAreInterleaved) {
   };
   race_of({{"a", noting('a')}, {"b", noting('b')}});
   EXPECT_EQ(order, "abababababababab");  // The checks, and seven rounds.
+}
+
+TEST(Race, AWarmUpAddsCallsButNoSamples) {
+  const auto calls_with = [](double warm_up_ms) {
+    int calls = 0;
+    const auto counting = [&](const Problem& problem) {
+      ++calls;
+      multiply(problem);
+    };
+    const auto results = race_of({{"counting", counting}}, {1, 0, false, warm_up_ms});
+    EXPECT_THAT(results.at(0).samples_us, SizeIs(1));
+    return calls;
+  };
+  EXPECT_EQ(calls_with(0), 4);  // Two checks, one call off the clock, and one on it.
+  EXPECT_GT(calls_with(1000), 4);
 }
 
 TEST(Race, OnlyAHopelessContenderHasFewerSamples) {

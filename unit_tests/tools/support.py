@@ -62,7 +62,8 @@ class ToolTest(unittest.TestCase):
         return self.execute(os.environ["ROWFOLD_BENCH"], *arguments, status=status)
 
     def bench_json(self, *arguments, status=0):
-        ran = self.bench(*arguments, "--batch-ms", "0", "--json", "out.json", status=status)
+        briefly = ("--batch-ms", "0", "--warm-up-ms", "0")
+        ran = self.bench(*arguments, *briefly, "--json", "out.json", status=status)
         return ran, json.loads((self.folder / "out.json").read_text())
 
     def script(self, name, *arguments, status=0):

@@ -143,6 +143,8 @@ class BadInput(ToolTest):
             ("--samples 0", "--samples"),
             ("--batch-ms -1", "--batch-ms"),
             ("--batch-ms nan", "--batch-ms"),
+            ("--warm-up-ms -1", "--warm-up-ms"),
+            ("--warm-up-ms nan", "--warm-up-ms"),
             ("--matrix (", "not a regular expression"),
             ("--json out --csv ./out", "same file"),
             ("--contender pla", "there are one-shot plan"),
