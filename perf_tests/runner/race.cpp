@@ -61,8 +61,8 @@ class Entrant {
     const bool hopeless = call_us_ > hopeless_ratio * best_us;
     if (hopeless && round >= hopeless_samples) return;
     attempt([&] {
-      // The previous contender has left the caches warm for its own arrays, and a CPU's cores set
-      // for its own width of vector. They take milliseconds to settle on another.
+      // The previous contender has left the caches warm for its own arrays. On a Xeon, a vector
+      // loop is also slow for a millisecond or more after a scalar one.
       if (!hopeless) call_repeatedly(calls_in(timing_.warm_up_ms));
       result_.samples_us.push_back(time_batch());
       call_us_ = result_.time_us();
