@@ -53,19 +53,26 @@ void add_filters(CLI::App& app, Settings& settings) {
       ->group(app.get_option("--matrix")->get_group());
 }
 
+void add_duration(CLI::App& app, const std::string& flag, double& milliseconds,
+                  const std::string& help) {
+  const auto set = [flag, &milliseconds](double given) {
+    if (std::isnan(given)) throw UsageError(flag + " must be a number");  // Range lets it pass.
+    milliseconds = given;
+  };
+  app.add_option_function<double>(flag, set, help)
+      ->check(CLI::Range(0.0, 60000.0))
+      ->default_val(milliseconds)
+      ->group("Timing");
+}
+
 void add_timing(CLI::App& app, Timing& timing) {
   app.add_option("--samples", timing.samples, "Batches timed for each contender")
       ->check(CLI::Range(1, 10000))
       ->capture_default_str()
       ->group("Timing");
-  app.add_option("--batch-ms", timing.batch_ms, "How long a batch of calls should last")
-      ->check(CLI::Range(0.0, 60000.0))
-      ->capture_default_str()
-      ->group("Timing");
-  app.add_option("--warm-up-ms", timing.warm_up_ms, "How long to call before each batch, untimed")
-      ->check(CLI::Range(0.0, 60000.0))
-      ->capture_default_str()
-      ->group("Timing");
+  add_duration(app, "--batch-ms", timing.batch_ms, "How long a batch of calls should last");
+  add_duration(app, "--warm-up-ms", timing.warm_up_ms,
+               "How long to call before each batch, untimed");
   app.add_flag("--fence-each", timing.fence_each, "Fence after every call, not once a batch")
       ->group("Timing");
 }
@@ -176,8 +183,6 @@ std::optional<Settings> parse_arguments(int argc, const char* const* argv) {
   } catch (const std::invalid_argument& error) {
     throw UsageError(error.what());
   }
-  if (std::isnan(settings.timing.batch_ms)) throw UsageError("--batch-ms must be a number");
-  if (std::isnan(settings.timing.warm_up_ms)) throw UsageError("--warm-up-ms must be a number");
   check_outputs(settings);
   settings.command = command_line(argc, argv);
   return settings;
