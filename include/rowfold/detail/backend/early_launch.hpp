@@ -1,8 +1,9 @@
 // A launch that overlaps the end of the kernel before it: CUDA's programmatic dependent launch.
 //
-// The blocks are placed while that kernel drains, and wait for all its writes before they read
-// anything, so the stream's order holds. A small product takes little more than its launch, and
-// this hides a quarter of it.
+// The blocks are placed once that kernel's own have ended, and wait for all its writes before they
+// read anything, so the stream's order holds. A small product takes little more than its launch,
+// and this hides a quarter of it. A kernel could let the next one's blocks in sooner, but they
+// would then crowd the processors that happened to be free, which cost an H100 up to a quarter.
 #pragma once
 
 #include <rowfold/detail/backend/gpu.hpp>
@@ -37,7 +38,6 @@ __global__ __launch_bounds__(Threads,
                              Blocks) void run_early(const __grid_constant__ Functor functor,
                                                     std::int64_t count) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
   const std::int64_t i = std::int64_t{blockIdx.x} * Threads + threadIdx.x;
