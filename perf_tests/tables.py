@@ -146,18 +146,22 @@ def shapes(results: Sequence[Result], arguments: argparse.Namespace) -> Table:
 
 def solves(by_case: Races, _: argparse.Namespace) -> Table:
     """From time_frameworks.py: seconds and speed-ups for the solver that --mode names."""
-    gains = [speed_ups(by_case, f"rowfold{span}", f"stock{span}") for span in SOLVE_SPANS]
+    gains = {
+        title: gain
+        for span, title in SOLVE_SPANS.items()
+        if (gain := speed_ups(by_case, f"rowfold{span}", f"stock{span}"))
+    }
     rows = []
-    for case in gains[0]:
+    for case in gains.get("speed-up", {}):
         sides = [by_case[case][side] for side in ("stock", "rowfold")]
         cells = [plain(case.title), " / ".join(str(side.iterations) for side in sides)]
-        cells += [three_digits(side.time_us / 1e6) for side in sides]
-        rows.append([*cells, *(f"{gain[case]:.2f}" for gain in gains)])
+        cells += [f"{side.time_us / 1e6:#.3g}".rstrip(".") for side in sides]
+        rows.append([*cells, *(f"{gain[case]:.2f}" for gain in gains.values())])
     if rows:
-        means = [f"**{geometric_mean(gain.values()):.2f}**" for gain in gains]
+        means = [f"**{geometric_mean(gain.values()):.2f}**" for gain in gains.values()]
         rows.append(["geometric mean", "", "", "", *means])
     header = ["problem", "iterations, stock / rowfold", "stock, s", "rowfold, s"]
-    return Table([*header, *SOLVE_SPANS.values()], rows, text_columns=1)
+    return Table([*header, *gains], rows, text_columns=1)
 
 
 def make_parser() -> argparse.ArgumentParser:

@@ -1,14 +1,25 @@
-# Whole solves under PETSc and Trilinos, built only on request. See time_frameworks.py.
+# Whole solves under PETSc, Trilinos and plain Kokkos. See time_frameworks.py.
+add_library(rowfold_frameworks_systems STATIC EXCLUDE_FROM_ALL systems.cpp)
+target_link_libraries(rowfold_frameworks_systems PUBLIC rowfold_tools_support)
+add_custom_target(rowfold_frameworks)
+add_dependencies(rowfold_frameworks rowfold_cli)
+
+if(TARGET rowfold_kokkos_kernels)
+  add_executable(rowfold_time_multigrid EXCLUDE_FROM_ALL multigrid/main.cpp)
+  target_include_directories(rowfold_time_multigrid PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(rowfold_time_multigrid PRIVATE
+    rowfold::rowfold rowfold_frameworks_systems rowfold_kokkos_kernels)
+  add_dependencies(rowfold_frameworks rowfold_time_multigrid)
+endif()
+
 if(NOT TARGET rowfoldpetsc AND NOT TARGET rowfold_muelu)
   return()
 endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
-add_library(rowfold_frameworks_common STATIC EXCLUDE_FROM_ALL systems.cpp timed_run.cpp)
-target_link_libraries(rowfold_frameworks_common PUBLIC rowfold_tools_support MPI::MPI_CXX)
-add_custom_target(rowfold_frameworks)
-add_dependencies(rowfold_frameworks rowfold_cli)
+add_library(rowfold_frameworks_common STATIC EXCLUDE_FROM_ALL timed_run.cpp)
+target_link_libraries(rowfold_frameworks_common PUBLIC rowfold_frameworks_systems MPI::MPI_CXX)
 
 if(TARGET rowfoldpetsc)
   add_executable(rowfold_time_petsc EXCLUDE_FROM_ALL petsc.cpp)

@@ -151,6 +151,16 @@ System elasticity(const Cube& cube) {
   return system;
 }
 
+std::vector<double> product(const detail::FileMatrix& A, const std::vector<double>& x) {
+  std::vector<double> y(A.rows);
+  for (std::int64_t row = 0; row < A.rows; ++row) {
+    for (std::int64_t k = A.row_map[row]; k < A.row_map[row + 1]; ++k) {
+      y[row] += A.values[k] * x[A.entries[k]];
+    }
+  }
+  return y;
+}
+
 }  // namespace
 
 System make_system(const std::string& name) {
@@ -162,6 +172,23 @@ System make_system(const std::string& name) {
 
 double noise(std::uint64_t stream, std::uint64_t index) {
   return static_cast<double>(detail::mix(stream, index)) * 0x1p-63 - 1;
+}
+
+std::vector<double> right_hand_side(const detail::FileMatrix& A, std::uint64_t stream) {
+  std::vector<double> x(A.cols);
+  for (std::size_t i = 0; i < x.size(); ++i) x[i] = noise(stream, i);
+  return product(A, x);
+}
+
+double true_residual(const detail::FileMatrix& A, const std::vector<double>& b,
+                     const std::vector<double>& x) {
+  const std::vector<double> found = product(A, x);
+  double distance = 0, size = 0;
+  for (std::size_t i = 0; i < b.size(); ++i) {
+    distance += (found[i] - b[i]) * (found[i] - b[i]);
+    size += b[i] * b[i];
+  }
+  return std::sqrt(distance / size);
 }
 
 }  // namespace rowfold::frameworks

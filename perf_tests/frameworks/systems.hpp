@@ -10,6 +10,8 @@
 
 namespace rowfold::frameworks {
 
+constexpr double tolerance = 1e-8;
+
 struct System {
   detail::FileMatrix A;
   int unknowns_per_node = 1;
@@ -23,5 +25,12 @@ System make_system(const std::string& name);
 
 /// A number from -1 to 1 that looks random.
 double noise(std::uint64_t stream, std::uint64_t index);
+
+/// A times a vector of noise from that stream.
+std::vector<double> right_hand_side(const detail::FileMatrix& A, std::uint64_t stream);
+
+/// |b - A x| / |b|, worked out without any solver's help.
+double true_residual(const detail::FileMatrix& A, const std::vector<double>& b,
+                     const std::vector<double>& x);
 
 }  // namespace rowfold::frameworks

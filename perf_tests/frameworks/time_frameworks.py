@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Times conjugate gradients under PETSc and Trilinos, stock and with rowfold.
+"""Times conjugate gradients under PETSc, Trilinos or plain Kokkos, stock and with rowfold.
 
-A system is diffusion:SIDE, elasticity:SIDE or a matrix file. `tables.py solves` reads the results.
+A system is diffusion:SIDE, elasticity:SIDE or a matrix file. For the solver `v-cycle` it is a
+folder that pyamg_levels.py has written. `tables.py solves` reads the results.
 A run fails if a true residual misses the tolerance, or the iterations differ by more than one.
 """
 
@@ -25,6 +26,8 @@ USUAL_SOLVES = 10
 
 
 def command_for(build: Path, solver: str, system: str, solves: int, side: str) -> list[str]:
+    if solver == "v-cycle":
+        return [f"{build}/bin/rowfold_time_multigrid", system, str(solves), side]
     if solver != "gamg":
         return [f"{build}/bin/rowfold_time_trilinos", system, str(solves), solver, side]
     command = [f"{build}/bin/rowfold_time_petsc", system, str(solves)]
@@ -33,8 +36,8 @@ def command_for(build: Path, solver: str, system: str, solves: int, side: str) -
     return command + plug_in if side == "rowfold" else command
 
 
-def run(ranks: int, command: list[str]) -> Run:
-    output = subprocess.check_output(["mpiexec", "-n", str(ranks), *command], text=True)
+def run(command: list[str]) -> Run:
+    output = subprocess.check_output(command, text=True)
     lines: Run = defaultdict(list)
     for line in output.splitlines():
         label, value = line.split()
@@ -43,10 +46,11 @@ def run(ranks: int, command: list[str]) -> Run:
 
 
 def spans(lines: Run) -> dict[str, float]:
-    """Seconds. All three hold rowfold's set-up, and only the last the multigrid set-up."""
+    """Seconds. All hold rowfold's set-up, and only `whole` a multigrid set-up."""
     every = sum(lines["set-up"]) + sum(lines["solve"])
     first = sum(lines["set-up"]) + lines["solve"][0]
-    return {"": every, "/first": first, "/whole": every + sum(lines["preconditioner"])}
+    whole = {"/whole": every + sum(lines["preconditioner"])} if lines["preconditioner"] else {}
+    return {"": every, "/first": first} | whole
 
 
 def is_right(lines: Run, stock: Run) -> bool:
@@ -60,11 +64,12 @@ def race(
     arguments: argparse.Namespace, solver: str, name: str, system: str, ranks: int
 ) -> Iterator[Record]:
     runs: dict[str, list[Run]] = {side: [] for side in SIDES}
+    launcher = [] if solver == "v-cycle" else ["mpiexec", "-n", str(ranks)]
     for _ in range(arguments.rounds):
         for side in SIDES:
             command = command_for(arguments.build, solver, system, arguments.solves, side)
-            runs[side].append(run(ranks, command))
-    title = f"{name}, {ranks} rank{'s' * (ranks > 1)}"
+            runs[side].append(run(launcher + command))
+    title = f"{name}, {ranks} rank{'s' * (ranks > 1)}" if launcher else name
     if arguments.solves != USUAL_SOLVES:
         title += f", {arguments.solves} solve{'s' * (arguments.solves > 1)}"
     for side, rounds in runs.items():
@@ -90,12 +95,14 @@ def race(
 def races(arguments: argparse.Namespace, folder: str) -> Iterator[Record]:
     for given in arguments.systems:
         name = system = given
-        if Path(given).exists():  # Every rank of every run reads it, so it is parsed only once.
+        if Path(given).is_dir():
+            name = Path(given).name
+        elif Path(given).exists():  # Every rank of every run reads it, so it is parsed only once.
             name = Path(given).name.split(".")[0]
             system = f"{folder}/{name}.rowfold"
             subprocess.check_call([arguments.build / "bin/rowfold", "convert", given, system])
         for solver in arguments.solvers:
-            for ranks in arguments.ranks:
+            for ranks in [1] if solver == "v-cycle" else arguments.ranks:
                 yield from race(arguments, solver, name, system, ranks)
 
 
@@ -103,7 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="+", metavar="SYSTEM")
     parser.add_argument("--build", type=Path, default=Path("build"), metavar="FOLDER")
-    parser.add_argument("--solvers", nargs="+", choices=SOLVERS, default=SOLVERS)
+    parser.add_argument("--solvers", nargs="+", choices=[*SOLVERS, "v-cycle"], default=SOLVERS)
     parser.add_argument("--ranks", nargs="+", type=int, default=[1])
     parser.add_argument("--solves", type=int, default=USUAL_SOLVES, help="in each run")
     parser.add_argument("--rounds", type=int, default=1, help="runs of each side, in turns")
@@ -116,7 +123,7 @@ def main() -> None:
     results: list[Record] = []
     report = {
         "device": arguments.device,
-        "backend": "MPI",
+        "backend": "Kokkos" if arguments.solvers == ["v-cycle"] else "MPI",
         "command": shlex.join(["time_frameworks.py", *sys.argv[1:]]),
         "results": results,
     }

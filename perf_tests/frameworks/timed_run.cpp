@@ -2,7 +2,6 @@
 
 #include <mpi.h>
 
-#include <cmath>
 #include <cstdio>
 
 namespace rowfold::frameworks {
@@ -16,25 +15,6 @@ int my_rank() {
 
 void print(const char* label, double value) {
   if (my_rank() == 0) std::printf("%s %.9g\n", label, value);
-}
-
-std::vector<double> product(const detail::FileMatrix& A, const std::vector<double>& x) {
-  std::vector<double> y(A.rows);
-  for (std::int64_t row = 0; row < A.rows; ++row) {
-    for (std::int64_t k = A.row_map[row]; k < A.row_map[row + 1]; ++k) {
-      y[row] += A.values[k] * x[A.entries[k]];
-    }
-  }
-  return y;
-}
-
-double relative_distance(const std::vector<double>& found, const std::vector<double>& wanted) {
-  double distance = 0, size = 0;
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    distance += (found[i] - wanted[i]) * (found[i] - wanted[i]);
-    size += wanted[i] * wanted[i];
-  }
-  return std::sqrt(distance / size);
 }
 
 }  // namespace
@@ -64,15 +44,13 @@ void time_solves(const System& system, int solves, const Solve& solve) {
   print("rows", rows);
   print("nnz", static_cast<double>(system.A.nnz()));
   for (int index = 1; index <= solves; ++index) {
+    const std::vector<double> b = right_hand_side(system.A, index);
     std::vector<double> x(rows);
-    for (int row = 0; row < rows; ++row) x[row] = noise(index, row);
-    const std::vector<double> b = product(system.A, x);
-    x.assign(rows, 0);
     int iterations = 0;
     time_part("solve", [&] { iterations = solve(b.data() + share.first, x.data() + share.first); });
     MPI_Allreduce(MPI_IN_PLACE, x.data(), rows, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     print("iterations", iterations);
-    print("residual", relative_distance(product(system.A, x), b));
+    print("residual", true_residual(system.A, b, x));
   }
 }
 

@@ -7,8 +7,6 @@
 
 namespace rowfold::frameworks {
 
-constexpr double tolerance = 1e-8;
-
 /// This rank's rows: an equal share of whole nodes.
 struct Share {
   explicit Share(const System& system);

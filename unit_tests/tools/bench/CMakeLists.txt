@@ -10,11 +10,16 @@ set(topics bench thin suite tables frameworks plots tuner tuning_file)
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)  # Sanitizers make its million selections take 30 s.
   list(APPEND topics replay)
 endif()
+set(environment ROWFOLD=$<TARGET_FILE:rowfold_cli> ROWFOLD_BENCH=$<TARGET_FILE:rowfold-bench>
+                ROWFOLD_TUNE=$<TARGET_FILE:rowfold-tune> ROWFOLD_TEST_DATA=${ROWFOLD_TEST_DATA})
+if(TARGET rowfold_time_multigrid)
+  add_dependencies(rowfold_tools_test rowfold_time_multigrid)
+  list(APPEND topics multigrid)
+  list(APPEND environment ROWFOLD_TIME_MULTIGRID=$<TARGET_FILE:rowfold_time_multigrid>)
+endif()
 foreach(topic ${topics})
   add_test(NAME tools.${topic} COMMAND ${ROWFOLD_TEST_PYTHON} -B -m unittest test_${topic}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set(environment ROWFOLD=$<TARGET_FILE:rowfold_cli> ROWFOLD_BENCH=$<TARGET_FILE:rowfold-bench>
-                  ROWFOLD_TUNE=$<TARGET_FILE:rowfold-tune> ROWFOLD_TEST_DATA=${ROWFOLD_TEST_DATA})
   set_tests_properties(tools.${topic} PROPERTIES ENVIRONMENT "${environment}"
                                                  SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowfold/detail/parallel/launch.hpp>
+#include <rowfold/detail/trilinos/weights.hpp>
 #include <rowfold/tpetra.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -12,27 +13,6 @@
 #include <vector>
 
 namespace rowfold::detail {
-
-/// A step adds w = weight * D^-1 * (b - A * x) + momentum * w to x.
-struct StepWeights {
-  double weight, momentum;
-};
-
-inline std::vector<StepWeights> jacobi_weights(int sweeps, double omega) {
-  return {static_cast<std::size_t>(sweeps), StepWeights{omega, 0}};
-}
-
-/// The polynomial of that degree which is least on the eigenvalues from `low` to `high`.
-inline std::vector<StepWeights> chebyshev_weights(int degree, double low, double high) {
-  const double centre = (high + low) / 2, radius = (high - low) / 2;
-  std::vector<StepWeights> steps{{1 / centre, 0}};
-  for (double rho = radius / centre; static_cast<int>(steps.size()) < degree;) {
-    const double weight = 2 / (2 * centre - radius * rho), next = weight * radius / 2;
-    steps.push_back({weight, next * rho});
-    rho = next;
-  }
-  return steps;
-}
 
 /// The step from x = 0, which needs no product.
 template <class Scalar>
