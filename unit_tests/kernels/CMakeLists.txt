@@ -13,6 +13,12 @@ set_source_files_properties(../selector/selector_test.cpp PROPERTIES
 # The kernels that these call are compiled in types_*.cpp.
 rowfold_unoptimised(cases_test.cpp compress_test.cpp ../parallel/stealing_test.cpp ../plan/options_test.cpp
                     ../plan/tune_test.cpp ../selector/selector_test.cpp)
+# Each of these compiles an engine, which takes twice as long at -O3.
+if(NOT Kokkos_ENABLE_CUDA)
+  foreach(types compact_complex complex_doubles integers mixed)
+    set_property(SOURCE ../support/types_${types}.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endif()
 # The longest suite runs in two halves, so that ctest can spread it over the cores.
 foreach(half 0 1)
   add_test(NAME kernels.${half} COMMAND rowfold_kernels_test --gtest_brief=1)
