@@ -14,7 +14,7 @@ constexpr Investment codes_set_up{30, 0.2};
 /// Null if nothing stands against any form.
 const char* objection(const Request& request) {
   const Problem& problem = request.problem;
-  if (request.route != Route::direct) return "a transpose is only packed";
+  if (request.route == Route::pattern) return "the transpose is not stored";
   if (problem.use.vectors > 1) return "several vectors share each value that is read";
   if (!repays(request.options, classes_set_up)) return "expected_calls would not repay it";
   if (is_scattered(problem, thresholds_for(problem)))
@@ -24,37 +24,64 @@ const char* objection(const Request& request) {
   return nullptr;
 }
 
+/// Whether the device looks codes up in these types. A CPU gains nothing by that within its caches.
+bool decodes(const Problem& problem) {
+  return problem.device.gpu() ||
+         (has_real_routines(problem) && !is_cached(problem, thresholds_for(problem)));
+}
+
+bool suits_slices(const Problem& problem, const AnyKernel& rival) {
+  const Statistics& rows = problem.statistics;
+  if (rows.longest > longest_coded_row || rows.spread >= rows.mean()) return false;
+  // A GPU's tiles end short rows sooner, unless these are much of a length.
+  if (problem.device.gpu()) return rows.mean() >= 8 || padding(problem) < 1.6;
+  // Dense runs need no gathers, which saves a CPU more than codes do.
+  const auto* blocks = std::get_if<RowBlocks>(&rival);
+  return blocks == nullptr || blocks->dense != Dense::runs;
+}
+
+std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
+  const Problem& problem = request.problem;
+  const Options& options = request.options;
+  const Statistics& rows = problem.statistics;
+  const bool diagonal = rows.shifted_rows > 0.5, square = rows.rows == rows.cols;
+
+  const bool coded = decodes(problem) && repays(options, codes_set_up);
+  const char* narrowest = "each part has its narrowest exact form";
+  // Beside a stored transpose, there is room only for a form that adds next to nothing.
+  if (request.route == Route::stored) {
+    if (!coded || traits_of(rival).has(KernelTraits::packs)) return {};
+    return {{shaped<CodedValues>(request), narrowest}};
+  }
+
+  std::vector<Choice> forms;
+  if (diagonal && rows.longest <= RowClasses::longest_row) {
+    forms.push_back({shaped<RowClasses>(request), "each class is stored once"});
+  }
+  if (diagonal && square && rows.longest < 2 * most_diagonals &&
+      repays(options, diagonals_set_up)) {
+    forms.push_back({shaped<MirroredDiagonals>(request), "only that half is stored"});
+  }
+  const bool sliced = suits_slices(problem, rival);
+  if (coded && sliced) forms.push_back({shaped<CodedSlices>(request), narrowest});
+  if (square && rows.repeated_rows > 0.45 && repays(options, blocks_set_up)) {
+    const char* why = "only the upper half is stored";
+    if (problem.device.gpu()) {
+      if (!options.deterministic) forms.push_back({shaped<MirroredBlocks>(request), why});
+    } else if (decodes(problem) && problem.use.y_bytes == problem.scalar_bytes) {
+      forms.push_back({shaped<HostMirroredBlocks>(request), why});
+    }
+  }
+  if (coded && !sliced) forms.push_back({shaped<CodedValues>(request), narrowest});
+  return forms;
+}
+
 }  // namespace
 
 void add_compressed(const Request& request, std::vector<Choice>& choices) {
-  const Problem& problem = request.problem;
-  const Statistics& rows = problem.statistics;
-  std::vector<Choice> forms;
   const char* against = objection(request);
-  if (against == nullptr) {
-    const bool diagonal = rows.shifted_rows > 0.5;
-    if (diagonal && rows.longest <= RowClasses::longest_row) {
-      forms.push_back({shaped<RowClasses>(request), "each class is stored once"});
-    }
-    if (diagonal && rows.rows == rows.cols && rows.longest < 2 * most_diagonals &&
-        repays(request.options, diagonals_set_up)) {
-      forms.push_back({shaped<MirroredDiagonals>(request), "only that half is stored"});
-    }
-    if (problem.device.gpu() && rows.rows == rows.cols && rows.repeated_rows > 0.45 &&
-        !request.options.deterministic && repays(request.options, blocks_set_up)) {
-      forms.push_back({shaped<MirroredBlocks>(request), "only the upper half is stored"});
-    }
-    // On a GPU, looking codes up takes as long as sell takes to read long rows.
-    const bool outrun = problem.device.gpu() &&
-                        std::holds_alternative<Sell>(choices.front().kernel) && rows.mean() > 16;
-    // A CPU decodes only for its vector routines, and gains nothing within its caches.
-    const bool decodes = problem.device.gpu() || (has_real_routines(problem) &&
-                                                  problem.use.y_bytes == problem.scalar_bytes &&
-                                                  !is_cached(problem, thresholds_for(problem)));
-    if (decodes && !outrun && repays(request.options, codes_set_up)) {
-      forms.push_back({shaped<CodedValues>(request), "each part has its narrowest exact form"});
-    }
-  }
+  const std::vector<Choice> forms =
+      against == nullptr ? forms_for(request, choices.front().kernel) : std::vector<Choice>();
   if (forms.empty()) {
     for (Choice& choice : choices) {
       choice.why += std::string("; no value is compressed, since ") +

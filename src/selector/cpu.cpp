@@ -32,6 +32,10 @@ int copied_bytes(const Problem& problem) {
   return bytes;
 }
 
+bool has_routines(const Problem& problem) {
+  return problem.use.vector_types && problem.device.vector_bits > 0;
+}
+
 bool has_only_avx2(const Problem& problem) {
   return problem.device.vector_bits == 256;
 }
@@ -45,15 +49,16 @@ bool rows_defeat_a_loop(const Statistics& rows, const Thresholds& limits) {
 bool wants_slices(const Problem& problem, const Options& options) {
   const Statistics& rows = problem.statistics;
   const Thresholds& limits = thresholds_for(problem);
-  if (!has_real_routines(problem) || !repays(options, sell_set_up)) return false;
+  if (!has_routines(problem) || !repays(options, sell_set_up)) return false;
   if (is_scattered(problem, limits)) return false;
   // A slice is never shared between threads.
   const std::int64_t slice = rows.longest * problem.device.lanes;
   if (rows.nnz >= least_threaded_work && slice * problem.device.processors * 2 > rows.nnz) {
     return false;
   }
-  // Its rivals are slower on short rows than with AVX-512, so more padding pays.
-  if (has_only_avx2(problem) && rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
+  // On short rows more padding pays, if it costs no time on memory or if AVX2 slows the rivals.
+  if ((has_only_avx2(problem) || is_cached(problem, limits)) &&
+      rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
       padding(problem) < limits.avx2_sell_padding) {
     return true;
   }
@@ -63,21 +68,26 @@ bool wants_slices(const Problem& problem, const Options& options) {
           !is_cached(problem, limits));
 }
 
-/// Slices fetch each vector by itself. Only on short rows or diagonals does that beat the rows'
-/// loop.
+/// Slices fetch each vector by itself, and each complex number. Only on short rows or diagonals
+/// does that beat the rows' loop.
 bool slices_suit_the_vectors(const Problem& problem) {
-  if (problem.use.vectors == 1) return true;
+  if (problem.use.vectors == 1 && has_real_routines(problem)) return true;
   return problem.statistics.mean() < 8 || problem.statistics.shifted_rows > 0.5;
 }
 
 Dense wanted_dense(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
-  if (problem.use.interleaved || request.route == Route::pattern || !has_real_routines(problem) ||
-      rows.mean() < 20 || rows.nnz > UINT32_MAX || !repays(request.options, dense_set_up)) {
+  if (request.route == Route::pattern || !has_real_routines(problem) || rows.mean() < 20 ||
+      rows.nnz > UINT32_MAX || !repays(request.options, dense_set_up)) {
     return Dense::nothing;
   }
   const bool repeated = rows.repeated_rows > 0.4 && rows.adjacent > 0.7;
+  if (problem.use.interleaved) {
+    const bool one_register =
+        problem.use.vectors * problem.use.y_bytes * 8 <= problem.device.vector_bits;
+    return repeated && one_register ? Dense::groups : Dense::nothing;
+  }
   // In the cache, a fast gather beats the loads of runs. Beyond it, runs save the bytes of columns.
   if (problem.device.gathers && is_cached(problem, built_in(problem.device.kind))) {
     return repeated ? Dense::groups : Dense::nothing;
@@ -138,8 +148,7 @@ bool transposes(const Request& request) {
 }  // namespace
 
 bool has_real_routines(const Problem& problem) {
-  return problem.use.vector_types && problem.device.vector_bits > 0 &&
-         problem.use.y_bytes <= static_cast<int>(sizeof(double));
+  return has_routines(problem) && problem.use.y_bytes <= static_cast<int>(sizeof(double));
 }
 
 bool wants_segments(const Request& request) {

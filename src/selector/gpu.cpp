@@ -65,12 +65,15 @@ class Ranking {
         repays(options_, panels_set_up)) {
       add<Panels>("the columns are scattered, so x is better read in order");
     }
-    if (!even_ || !repays(options_, sell_set_up)) return;
-    if (is_cached(problem_, limits_)) {
-      if (longest_ <= limits_.sell_longest && padding(problem_) < limits_.sell_padding) {
-        add<Sell>("the rows are short and need next to no padding");
-      }
-    } else if (rows_.shifted_rows > limits_.sell_shifted && rows_.mean() > limits_.sell_mean) {
+    if (!repays(options_, sell_set_up)) return;
+    const bool cached = is_cached(problem_, limits_);
+    const bool snug = longest_ <= limits_.sell_longest && padding(problem_) < limits_.sell_padding;
+    if (snug &&
+        (cached ? even_ : longest_ > limits_.sell_mean && !is_scattered(problem_, limits_))) {
+      return add<Sell>("the rows are short and need next to no padding");
+    }
+    if (cached || !even_) return;
+    if (rows_.shifted_rows > limits_.sell_shifted && rows_.mean() > limits_.sell_mean) {
       add<Sell>(percent(rows_.shifted_rows) + " of the rows lie on shared diagonals");
     } else if (rows_.repeated_rows > limits_.sell_repeated) {
       add<Sell>(percent(rows_.repeated_rows) + " of the rows repeat the row above");

@@ -23,13 +23,17 @@ std::int64_t wave_of(const Device& device) {
   return tile_of(device) * device.processors * resident_warps * 3 / 4;
 }
 
+/// The mean length of the row in which an entry lies.
+double row_of_an_entry(const Statistics& rows) {
+  return rows.mean() + rows.spread * rows.spread / std::max(rows.mean(), 1.0);
+}
+
 /// A span's ends move to the start of a row. This many entries to spare keep that from adding a
 /// tile.
 double slack(const Statistics& rows, std::int64_t tile, std::int64_t tiles) {
-  const double row_of_an_entry =
-      rows.mean() + rows.spread * rows.spread / std::max(rows.mean(), 1.0);
-  const double moved =
-      tiles == 1 ? 2 * rows.mean() + 8 : std::max(rows.mean(), std::min(row_of_an_entry, 48.0)) + 4;
+  const double moved = tiles == 1
+                           ? 2 * rows.mean() + 8
+                           : std::max(rows.mean(), std::min(row_of_an_entry(rows), 48.0)) + 4;
   return std::min({static_cast<double>(rows.longest), static_cast<double>(tile) / 2, moved});
 }
 
@@ -50,6 +54,8 @@ TileLayout spans_for(const Problem& problem) {
   const bool uneven = rows.spread > rows.mean() && rows.longest * 16 < rows.nnz;
   if (uneven && rows.nnz < wave_of(problem.device) * 9 / 8)
     entries = static_cast<double>(tile) * 0.45;
+  // Where most rows are cut, each span adds to the wait for the last.
+  if (tiles == 1 && row_of_an_entry(rows) > static_cast<double>(4 * tile)) entries *= 2;
   layout.span = std::llround(entries * items_per_entry);
   // Joining a cut row takes about as long as two tiles.
   layout.long_row = tile * std::max<std::int64_t>(rows.longest <= 3 * tile ? 3 : 2, tiles);
@@ -63,7 +69,7 @@ std::int64_t gpu_share(const Problem& problem) {
   const std::int64_t items = problem.statistics.rows + problem.statistics.nnz;
   const std::int64_t tile = std::int64_t{problem.device.lanes} * merge_run;
   const std::int64_t wave = tile * problem.device.processors * resident_warps;
-  return tile * std::min<std::int64_t>(1 + items / wave, 8);
+  return tile * std::min<std::int64_t>(1 + items / wave, 6);
 }
 
 Tiles gpu_tiles(const Request& request) {
@@ -76,6 +82,7 @@ Tiles gpu_tiles(const Request& request) {
   tiles.layout.narrow =
       !is_cached(problem, limits) && rows.pages < 28 && repays(request.options, narrow_columns);
   tiles.banded = !fits_in_cache(problem, 1) && !scattered && rows.locality < 0.5;
+  tiles.reads_ahead = !fits_in_cache(problem, 1) && !scattered && !tiles.banded && rows.mean() < 32;
   tiles.warp_per_vector = rows.nnz * 5 < wave_of(problem.device);
   if (scattered) {  // A pass's vectors must share the cache with the stream of A.
     const auto room = static_cast<std::int64_t>(problem.device.cache_bytes / 3);

@@ -57,7 +57,8 @@ bool is_cached(const Problem& problem, const Thresholds& limits);
 /// Whether nearly every entry fetches its own piece of x from beyond the cache.
 bool is_scattered(const Problem& problem, const Thresholds& limits);
 
-/// Whether a CPU has routines for segments and slices in these types. Complex numbers have none.
+/// Whether a CPU has routines for segments and coded values in these types. Complex numbers have
+/// none.
 bool has_real_routines(const Problem& problem);
 
 /// Places in slices of unsorted rows, for each entry.

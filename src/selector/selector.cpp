@@ -112,7 +112,8 @@ bool has_even_rows(const Statistics& rows, const Thresholds& limits) {
 }
 
 bool worth_sorting(const Problem& problem) {
-  return problem.statistics.shifted_rows < 0.5 && padding(problem) > 1.1;
+  // Sorting breaks up shared diagonals.
+  return padding(problem) > (problem.statistics.shifted_rows < 0.5 ? 1.1 : 2);
 }
 
 std::string percent(double share) {

@@ -28,6 +28,20 @@ int lanes_for(double mean, const Device& device) {
   return lanes;
 }
 
+/// About 4,096 entries share a table of values. More would seldom fit its codes in a byte.
+int part_shift_for(double entries_per_unit) {
+  constexpr double most_entries = 5000;
+  int shift = 0;
+  while (entries_per_unit * (2 << shift) <= most_entries) ++shift;
+  return shift;
+}
+
+/// All but the first row of a block repeat the row above.
+int block_size(const Statistics& rows) {
+  return static_cast<int>(
+      std::lround(1 / std::max(1 - rows.repeated_rows, 1.0 / MirroredBlocks::largest)));
+}
+
 struct Shaper {
   const Request& request;
   const Problem& problem = request.problem;
@@ -56,7 +70,6 @@ struct Shaper {
   }
 
   void operator()(CodedValues& kernel) const {
-    constexpr int part_entries = 4096;
     kernel.by_warps = device.gpu();
     if (device.gpu()) {
       kernel.tiles = gpu_tiles(request);
@@ -65,16 +78,26 @@ struct Shaper {
       // Only parts of one value paid.
       kernel.most_share = 0.05;
       kernel.tiles.layout = cpu_layout(problem, true);
-      kernel.tiles.layout.span = CodedValues::longest_span - kernel.tiles.layout.long_row;
+      kernel.tiles.layout.span = longest_coded_span - kernel.tiles.layout.long_row;
     }
-    kernel.spans_per_part =
-        static_cast<int>(std::max<std::int64_t>(part_entries / kernel.tiles.layout.span, 1));
+    kernel.tiles.layout.narrow = kernel.tiles.layout.narrow && has_room_to_narrow(request);
+    kernel.part_shift = part_shift_for(static_cast<double>(kernel.tiles.layout.span));
   }
 
-  /// All but the first row of a block repeat the row above.
-  void operator()(MirroredBlocks& kernel) const {
-    const double size = 1 / std::max(1 - rows.repeated_rows, 1.0 / MirroredBlocks::largest);
-    kernel.size = static_cast<int>(std::lround(size));
+  void operator()(CodedSlices& kernel) const {
+    kernel.by_warps = device.gpu();
+    kernel.part_shift = part_shift_for(std::max(rows.mean(), 1.5) * device.lanes);
+    // A GPU waits on short rows however few places they have, and longer if they are sorted.
+    const bool waits = device.gpu() && rows.mean() < 8;
+    kernel.sort_rows = worth_sorting(problem) && !waits;
+    if (waits && !fits_in_cache(problem, 3)) kernel.run_shift = rows.mean() < 6 ? 2 : 1;
+  }
+
+  void operator()(MirroredBlocks& kernel) const { kernel.size = block_size(rows); }
+
+  void operator()(HostMirroredBlocks& kernel) const {
+    kernel.size = block_size(rows);
+    kernel.shares = device.processors;
   }
 
   void operator()(RowClasses& kernel) const {

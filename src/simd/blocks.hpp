@@ -67,7 +67,9 @@ void sum_block_row(const Rows<A>& span, std::int64_t position, std::int64_t end,
     for (; position < end; ++position) {
       const A* block = span.values + position * Size * Size;
 #pragma GCC unroll 8
-      for (int k = 0; k < Size * Size; k += per_line) stream_ahead<V>(block + k);
+      for (int k = 0; k < Size * Size; k += per_line) {
+        if (!span.cached) stream_ahead<V>(block + k);
+      }
       sums.add(block, x + std::int64_t{span.entries[position]} * Size * stride, stride);
     }
 #pragma GCC unroll 8

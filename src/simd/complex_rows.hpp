@@ -13,31 +13,40 @@
 
 namespace rowfold::detail::simd {
 
-/// Two entries at a time. Lanes hold the products of like parts, and of unlike ones.
+/// Two sums of products. Lanes hold the products of like parts, and of unlike ones.
+template <class V>
+struct ComplexSums {
+  __m256d like{}, unlike{};
+
+  void add(__m256d a, __m256d factors) {
+    like += a * factors;
+    unlike += a * _mm256_permute_pd(factors, 0b0101);
+  }
+
+  __m256d totals(bool conjugated) const {
+    const __m256d signs = conjugated ? __m256d{1, -1, 1, -1} : __m256d{-1, 1, -1, 1};
+    return _mm256_unpacklo_pd(like, unlike) + signs * _mm256_unpackhi_pd(like, unlike);
+  }
+};
+
+/// Two entries at a time.
 template <class V>
 __m128d complex_dot(const int* columns, const Complex* values, std::int64_t count, const Complex* x,
                     bool conjugated) {
   using One = Pack<V, Complex, 1>;
-  __m256d like{}, unlike{};
-  const auto add = [&](__m256d a, __m256d factors) {
-    like += a * factors;
-    unlike += a * _mm256_permute_pd(factors, 0b0101);
-  };
+  ComplexSums<V> sums;
   stream_ahead<V>(columns);
   for (; count >= 2; count -= 2, columns += 2, values += 2) {
     stream_ahead<V>(columns);
     stream_ahead<V>(values);
-    add(Pack<V, Complex, 2>::load(values),
-        _mm256_set_m128d(One::load(x + columns[1]), One::load(x + columns[0])));
+    sums.add(Pack<V, Complex, 2>::load(values),
+             _mm256_set_m128d(One::load(x + columns[1]), One::load(x + columns[0])));
   }
   if (count > 0) {
-    add(_mm256_zextpd128_pd256(One::load(values)),
-        _mm256_zextpd128_pd256(One::load(x + columns[0])));
+    sums.add(_mm256_zextpd128_pd256(One::load(values)),
+             _mm256_zextpd128_pd256(One::load(x + columns[0])));
   }
-  const __m256d by_real = _mm256_unpacklo_pd(like, unlike);
-  const __m256d by_imag = _mm256_unpackhi_pd(like, unlike);
-  const __m256d signs = conjugated ? __m256d{1, -1, 1, -1} : __m256d{-1, 1, -1, 1};
-  const __m256d two = by_real + signs * by_imag;
+  const __m256d two = sums.totals(conjugated);
   return _mm256_castpd256_pd128(two) + _mm256_extractf128_pd(two, 1);
 }
 

@@ -4,15 +4,16 @@
 namespace rowfold::detail::simd {
 namespace {
 
-struct Register {
+struct Registers {
   static constexpr int bytes = 32;
+  static constexpr bool prefetches = true, permutes = false;
 };
 
 }  // namespace
 
 const CompressedTable& avx2_compressed_table() {
-  static constexpr CompressedTable table{CompressedLoops<Register, float>::routines(),
-                                         CompressedLoops<Register, double>::routines()};
+  static constexpr CompressedTable table{compressed_loops<Registers, float>,
+                                         compressed_loops<Registers, double>};
   return table;
 }
 

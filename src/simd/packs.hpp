@@ -6,6 +6,8 @@
 #include <immintrin.h>
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace rowfold::detail::simd {
@@ -68,7 +70,12 @@ struct Pack {
   static Values times(T factor, Values values, bool /*conjugated*/ = false) {
     return factor * values;
   }
-  static bool is_zero(T value) { return value == 0; }
+  /// By its bits, which takes a loop fewer instructions than a comparison that may meet a NaN.
+  static bool is_zero(T value) {
+    std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t> bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return (bits << 1) == 0;
+  }
 
   /// Lane k is `at(k)`.
   template <class At>
@@ -113,7 +120,9 @@ struct Pack<V, Complex, Width> {
   static Values times(const Complex& factor, Values values, bool conjugated = false) {
     return factor.real * values + factor.imag * times_i(values, conjugated);
   }
-  static bool is_zero(const Complex& value) { return value.real == 0 && value.imag == 0; }
+  static bool is_zero(const Complex& value) {
+    return Parts::is_zero(value.real) && Parts::is_zero(value.imag);
+  }
 
   static Values swap_parts(Values values) {
     return Parts::each([&](std::size_t lane) { return values[lane ^ 1]; });

@@ -46,14 +46,19 @@ struct InCache : V {
 };
 
 /// One core's own prefetcher keeps too few lines in flight to use its share of the bandwidth.
+template <class V>
+void fetch_ahead(const void* now, std::uintptr_t bytes) {
+  if (!V::prefetches) return;
+  // Into L2 only: a line on its way to L1 holds one of very few buffers.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the array.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + bytes),
+                     0, 2);
+}
+
 template <class V, class T>
 void stream_ahead(const T* now) {
-  if (!V::prefetches) return;
   constexpr std::uintptr_t entries_ahead = 512;
-  const auto address = reinterpret_cast<std::uintptr_t>(now) + entries_ahead * sizeof(T);
-  // Into L2 only: a line on its way to L1 holds one of very few buffers.
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);
+  fetch_ahead<V>(now, entries_ahead * sizeof(T));
 }
 
 template <class V, class T>

@@ -3,6 +3,8 @@
 
 #include "blocks.hpp"
 #include "complex_rows.hpp"
+#include "complex_slices.hpp"
+#include "decoded.hpp"
 #include "dense_runs.hpp"
 #include "interleave.hpp"
 #include "runs.hpp"
@@ -51,11 +53,15 @@ struct RealRoutines {
     (span.cached ? Near::rows : Far::rows)(span, v, open);
   }
   static T any_segments(const Span<A>& span, const Marks& marks, const Vectors<T>& v) {
-    return (span.cached ? Near::by_segments : Far::by_segments)(span, marks, v);
+    const auto loop = span.cached ? Near::by_segments : Far::by_segments;
+    return marks.value_part != nullptr ? decoded_segments<V>(span, marks, v, loop)
+                                       : loop(span, marks, v);
   }
   static void any_slices(const Slices<A>& matrix, std::int64_t first, std::int64_t last,
                          const Vectors<T>& v) {
-    (matrix.cached ? Near::by_slices : Far::by_slices)(matrix, first, last, v);
+    const auto loop = matrix.cached ? Near::by_slices : Far::by_slices;
+    if (matrix.codes.parts != nullptr) return decoded_slices<V>(matrix, first, last, v, loop);
+    loop(matrix, first, last, v);
   }
 
   static constexpr Routines<A, T> all{any_rows,   blocks<V, A, T>,  any_segments,
@@ -69,8 +75,13 @@ struct ComplexRoutines {
     (span.cached ? complex_rows<InCache<V>> : complex_rows<V>)(span, v, open);
   }
 
+  static void any_slices(const Slices<Complex>& matrix, std::int64_t first, std::int64_t last,
+                         const Vectors<Complex>& v) {
+    (matrix.cached ? complex_slices<InCache<V>> : complex_slices<V>)(matrix, first, last, v);
+  }
+
   static constexpr Routines<Complex> all{
-      any_rows, nullptr, nullptr, nullptr, scatter<V, Complex, Complex>, interleave<V, Complex>};
+      any_rows, nullptr, nullptr, any_slices, scatter<V, Complex, Complex>, interleave<V, Complex>};
 };
 
 template <template <class, class, class> class Loops, class Floats, class Doubles>

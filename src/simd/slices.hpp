@@ -19,7 +19,8 @@ struct SliceSums {
   /// `x_of(step, part, mask)` fetches what that part's lanes multiply by.
   template <class A, class XOf>
   void add_steps(const Slices<A>& matrix, const BasicSlice<std::uint32_t>& slice, XOf x_of) {
-    const A* values = matrix.values + std::int64_t{slice.first_step} * slice_rows;
+    const A* values = matrix.values + (slice.first_step - matrix.first_step) * slice_rows;
+    stream_ahead<V>(matrix.steps + slice.first_step);
     for (std::int64_t step = 0; step < slice.steps; ++step, values += slice_rows) {
       const auto [base, mask] = matrix.steps[slice.first_step + step];
       const auto add = [&, base = base](std::uint32_t lanes) {

@@ -1,6 +1,7 @@
 // Sums a span row by row for several vectors at once, so that each entry is read once for a strip.
 #pragma once
 
+#include "pack_rows.hpp"
 #include "registers.hpp"
 #include "runs.hpp"
 #include "streams.hpp"
@@ -9,6 +10,7 @@
 #include <rowfold/detail/backend/simd.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace rowfold::detail::simd {
 
@@ -32,11 +34,25 @@ struct StripSums {
     // A few sums are too few to hide an addition's latency, so odd entries have their own.
     constexpr bool alternates = S::packs * S::sum_registers <= 4;
     Sum sums[S::packs], odd[S::packs];
-    for (; position + 1 < end; position += 2) {
-      stream_ahead<V>(span.entries + position);
-      if (!Mapped) stream_ahead<V>(span.values + position);
+    const auto add_two = [&] {
       add(sums, position);
       add(alternates ? odd : sums, position + 1);
+      position += 2;
+    };
+    const auto stream = [&] {
+      stream_ahead<V>(span.entries + position);
+      if (!Mapped) stream_ahead<V>(span.values + position);
+    };
+    if constexpr (alternates && !Mapped) {
+      while (position + 3 < end) {
+        stream();
+        add_two();
+        add_two();
+      }
+    }
+    while (position + 1 < end) {
+      stream();
+      add_two();
     }
     if (position < end) add(sums, position);
     if (alternates) S::for_each_pack([&](int pack) { sums[pack].add(odd[pack]); });
@@ -95,6 +111,12 @@ __attribute__((noinline)) ROWFOLD_FLATTEN void sum_one_strip(const Rows<A>& span
     with_strip<V, T>(v.count, v.x.vector_stride == 1, [&](auto strip) {
       using S = decltype(strip);
       if (span.sources.data != nullptr) return sum_strip<V, S, true>(run, own, open);
+      if constexpr (S::packs == 1 && S::width > 1 && !std::is_same_v<T, Complex>) {
+        if (y.vector_stride == 1) {
+          return span.cached ? pack_rows<InCache<V>, S>(run, own, open)
+                             : pack_rows<V, S>(run, own, open);
+        }
+      }
       sum_strip<V, S, false>(run, own, open);
     });
   };

@@ -13,6 +13,7 @@
 #include <functional>
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rowfold::test {
@@ -60,11 +61,14 @@ Matrix symmetric() {
   return grid([](auto row, auto column) { return wide(row * column + row + column); });
 }
 
+constexpr bool by_warps = detail::has_warps<Kokkos::DefaultExecutionSpace>;
+
 /// By default all the values are one part.
-detail::CodedValues coded(int spans_per_part = 100) {
-  const bool by_warps =
-      detail::Backend<Kokkos::DefaultExecutionSpace>::gpu || ROWFOLD_DETAIL_EMULATES_GPU;
-  return {{{700, 300, 0, true}}, spans_per_part, by_warps, 1};
+detail::CodedValues coded(int part_shift = 6) {
+  return {{{700, 300, 0, true}}, part_shift, by_warps, 1};
+}
+detail::CodedSlices sliced(int part_shift = 6) {
+  return {false, part_shift, by_warps, std::min(part_shift, 2), 2, 2};
 }
 
 class Compress : public testing::Test {
@@ -100,8 +104,8 @@ class Compress : public testing::Test {
     return multiplier->decision("N").reason;
   }
 
-  std::size_t coded_bytes(const Matrix& A) const {
-    const auto multiplier = types.make(A, trying({coded()}));
+  std::size_t coded_bytes(const Matrix& A, const detail::AnyKernel& kernel = coded()) const {
+    const auto multiplier = types.make(A, trying({kernel}));
     expect_exact(A, *multiplier);
     return multiplier->decision("N").extra_bytes;
   }
@@ -113,13 +117,15 @@ class Compress : public testing::Test {
 };
 
 TEST_F(Compress, EveryFormGivesBackItsValues) {
-  EXPECT_THAT(exact_reason(with_distinct(1), coded()),
-              HasSubstr("100% of the entries lie in parts with one"));
-  EXPECT_THAT(exact_reason(with_distinct(200), coded()), HasSubstr("100% in parts with few"));
-  EXPECT_THAT(exact_reason(with_distinct(900), coded()), HasSubstr("100% in parts with few"));
-  EXPECT_THAT(exact_reason(in_floats(), coded()), HasSubstr("100% in parts that floats hold"));
-  EXPECT_THAT(exact_reason(with_distinct(size * 5), coded()),
-              HasSubstr("0% in parts with few, and 0%"));
+  for (const detail::AnyKernel& kernel : std::vector<detail::AnyKernel>{coded(), sliced()}) {
+    EXPECT_THAT(exact_reason(with_distinct(1), kernel),
+                HasSubstr("100% of the entries lie in parts with one"));
+    EXPECT_THAT(exact_reason(with_distinct(200), kernel), HasSubstr("100% in parts with few"));
+    EXPECT_THAT(exact_reason(with_distinct(900), kernel), HasSubstr("100% in parts with few"));
+    EXPECT_THAT(exact_reason(in_floats(), kernel), HasSubstr("100% in parts that floats hold"));
+    EXPECT_THAT(exact_reason(with_distinct(size * 5), kernel),
+                HasSubstr("0% in parts with few, and 0%"));
+  }
   EXPECT_THAT(exact_reason(constant(), classes), HasSubstr("100% of the rows"));
   EXPECT_THAT(exact_reason(symmetric(), mirrored), HasSubstr("on 3 diagonals"));
 }
@@ -130,12 +136,38 @@ TEST_F(Compress, OneValueTooManyTakesTheNextForm) {
   EXPECT_GE(coded_bytes(with_distinct(257)), coded_bytes(with_distinct(256)) + entries - 16);
   // A's own values take no memory.
   EXPECT_LT(coded_bytes(with_distinct(1025)) + 2 * entries, coded_bytes(with_distinct(1024)));
+
+  // Slices keep a code for their padding, and copy what they cannot code.
+  const auto in_slices = [&](int count) { return coded_bytes(with_distinct(count), sliced()); };
+  EXPECT_GE(in_slices(2), in_slices(1) + entries);
+  EXPECT_GE(in_slices(256), in_slices(255) + entries);
+  EXPECT_GE(in_slices(1024), in_slices(1023) + 4 * entries);
+}
+
+TEST_F(Compress, ShortTablesOfEachLengthGiveBackTheirValues) {
+  for (const int count : {15, 16, 17, 31, 32, 33, 63, 64, 65}) {
+    exact_reason(with_distinct(count), coded());
+    exact_reason(with_distinct(count), sliced());
+  }
+  for (const int count : {31, 32, 63, 64, 127, 128}) {
+    int next = 0;
+    const Matrix A = grid([&](auto, auto) { return 1 + next++ % count; });
+    expect_exact(A, *floats().make(A, trying({sliced()})));
+  }
+}
+
+TEST_F(Compress, PaddingBesideInfAddsNothing) {
+  const Matrix A = grid([](auto, auto) { return std::numeric_limits<long double>::infinity(); });
+  const Vector y =
+      types.make(A, trying({sliced()}))->apply({"N", 1, Vector(size, 1), 0, Vector(size)});
+  EXPECT_TRUE(y == Vector(size, A.values[0]));
 }
 
 TEST_F(Compress, OneOddEntryCostsOnlyItsOwnPart) {
   Matrix A = in_floats();
   A.values[3000] = wide(0);
-  EXPECT_THAT(exact_reason(A, coded(1)), HasSubstr("92% in parts that floats hold"));
+  EXPECT_THAT(exact_reason(A, coded(0)), HasSubstr("92% in parts that floats hold"));
+  EXPECT_THAT(exact_reason(A, sliced(2)), testing::ContainsRegex("9.% in parts that floats hold"));
   A = constant();
   for (std::size_t i = 0; i < 90; ++i) A.values[i * 70] = wide(100 + static_cast<std::int64_t>(i));
   EXPECT_THAT(exact_reason(A, detail::RowClasses{16, 1}),
@@ -150,7 +182,7 @@ TEST_F(Compress, InfAndNaNReachOnlyTheRowsThatUseThem) {
   Call call{"N", 1, Vector(size, 1), 0, Vector(size)};
   call.x[reach * 10] = inf;  // The row before it has a gap there.
   for (const detail::AnyKernel& kernel :
-       std::vector<detail::AnyKernel>{coded(), classes, mirrored}) {
+       std::vector<detail::AnyKernel>{coded(), sliced(), classes, mirrored}) {
     const Vector y = types.make(A, trying({kernel}))->apply(call);
     std::vector<std::int64_t> infinite, undefined;
     for (std::int64_t row = 0; row < size; ++row) {
@@ -180,13 +212,29 @@ TEST_F(Compress, SymmetryIsVerifiedToTheLastBit) {
   EXPECT_NE(kernel_for(A), "mirrored-diagonals");
 }
 
+TEST_F(Compress, AStoredTransposeIsCodedOrElseHandedOn) {
+  detail::CodedValues choosy = coded();
+  choosy.most_share = 0.7;
+  const auto decision_for = [&](const Matrix& A, const Method& method) {
+    const auto multiplier = types.make(A, method);
+    expect_exact(A, *multiplier, "T");
+    return multiplier->decision("T");
+  };
+  EXPECT_EQ(decision_for(with_distinct(9), trying({choosy})).kernel, "coded-values");
+  const detail::Tiles tiles = choosy.tiles;
+  const Matrix varied = with_distinct(size * 5);
+  EXPECT_EQ(decision_for(varied, trying({choosy, tiles})).extra_bytes,
+            decision_for(varied, trying({tiles})).extra_bytes);
+}
+
 TEST_F(Compress, ARefreshLeadsFromEachFormToEachOther) {
   const std::vector<Matrix> forms{
       constant(),         symmetric(), with_distinct(1),       with_distinct(199),
       with_distinct(907), in_floats(), with_distinct(size * 5)};
   detail::CodedValues choosy = coded();
   choosy.most_share = 0.7;
-  for (const Method& method : {trying({classes, mirrored, choosy}), trying({coded()})}) {
+  for (const Method& method :
+       {trying({classes, mirrored, choosy}), trying({coded()}), trying({sliced()})}) {
     for (const Matrix& from : forms) {
       for (const Matrix& to : forms) {
         const auto multiplier = types.make(from, method);
@@ -216,11 +264,43 @@ Matrix in_blocks(int side) {
   return A;
 }
 
-TEST_F(Compress, BlocksAreMirroredOnlyWhileTheyAreSymmetric) {
-  if (!coded().by_warps) GTEST_SKIP() << "only GPUs, and builds that play one, mirror blocks";
-  for (const int side : {2, 3, 5, 6}) {
+/// Each that this back end has, with the side of its blocks.
+std::vector<std::pair<int, detail::AnyKernel>> block_kernels() {
+  std::vector<std::pair<int, detail::AnyKernel>> all;
+  for (const int side : {2, 3, 4, 5, 6}) {
+    if (by_warps) all.emplace_back(side, detail::MirroredBlocks{side, 2});
+    if (!detail::Backend<Kokkos::DefaultExecutionSpace>::gpu)
+      all.emplace_back(side, detail::HostMirroredBlocks{side, side - 1, 1});
+  }
+  return all;
+}
+
+TEST_F(Compress, MirroredBlocksTakeAnyScalesVectorsAndLevelOfVectorCode) {
+  using detail::simd::Level;
+  for (const auto& [side, kernel] : block_kernels()) {
     Matrix A = in_blocks(side);
-    const auto multiplier = types.make(A, trying({detail::MirroredBlocks{side, 2}}));
+    for (Number& value : A.values) value = std::round(std::fmod((value.real() - 1) * 0x1p39L, 9));
+    for (const Types& any : {floats(), doubles()}) {
+      Draw draw(any.field);
+      const auto multiplier = any.make(A, trying({kernel}));
+      for (const Level level : {Level::portable, Level::avx2, Level::avx512}) {
+        if (!detail::simd::use(level)) continue;
+        Call call = draw_call(draw, A, "N", 2);
+        call.alpha = 2;
+        call.beta = -1;
+        call.gap = side == 4 ? 1 : 0;
+        EXPECT_TRUE(matches_reference(A, call, multiplier->apply(call), any.roundoff)) << side;
+        EXPECT_EQ(multiplier->decision("N").kernel, "mirrored-blocks");
+      }
+    }
+  }
+}
+
+TEST_F(Compress, BlocksAreMirroredOnlyWhileTheyAreSymmetric) {
+  for (const auto& [size_of_block, kernel] : block_kernels()) {
+    const int side = size_of_block;
+    Matrix A = in_blocks(side);
+    const auto multiplier = types.make(A, trying({kernel}));
     const auto kernel_after = [&](const Vector& values) {
       multiplier->set_values(A.values = values);
       for (const char* mode : {"N", "T"}) expect_exact(A, *multiplier, mode, 20 * side);
@@ -233,7 +313,7 @@ TEST_F(Compress, BlocksAreMirroredOnlyWhileTheyAreSymmetric) {
     values[A.row_map[900]] += 0x1p-51L;
     EXPECT_NE(kernel_after(values), "mirrored-blocks");
   }
-  const auto misjudged = types.make(in_blocks(3), trying({detail::MirroredBlocks{2, 2}}));
+  const auto misjudged = types.make(in_blocks(3), trying({block_kernels().front().second}));
   expect_exact(in_blocks(3), *misjudged, "N", 60);
   EXPECT_NE(misjudged->decision("N").kernel, "mirrored-blocks");
 }
@@ -243,7 +323,7 @@ TEST_F(Compress, EveryTypeTakesEveryForm) {
   for (const Types& any : {floats(), doubles(), complex_doubles(), mixed(), integers()}) {
     Draw draw(any.field);
     for (const detail::AnyKernel& kernel :
-         std::vector<detail::AnyKernel>{coded(2), classes, mirrored}) {
+         std::vector<detail::AnyKernel>{coded(1), sliced(1), classes, mirrored}) {
       const auto multiplier = any.make(A, trying({kernel}));
       for (const int vectors : {1, 3}) {
         Call call = draw_call(draw, A, "C", vectors);

@@ -86,6 +86,9 @@ TEST_P(Shapes, GiveTheSameProduct) {
     expect_right(A, multiplier, scaled_call(A, "N"));
     if (A.cols > few) return;
     expect_right(A, multiplier, scaled_call(A, "H", 2));
+    Call interleaved = scaled_call(A, "N", 4);
+    interleaved.row_major = true;
+    expect_right(A, multiplier, interleaved);
   });
 }
 

@@ -212,15 +212,19 @@ TEST(Selector, TriesTheCompressedFormsThatCouldPay) {
     Statistics short_stencil = even_rows(3'000'000, 7);
     short_stencil.shifted_rows = 0.97;
     EXPECT_THAT(names(on(device, short_stencil)),
-                testing::ElementsAre("row-classes", "mirrored-diagonals", "coded-values", "sell"));
+                testing::ElementsAre("row-classes", "mirrored-diagonals", "coded-slices", "sell"));
     EXPECT_EQ(names(on(device, heavy_tail())).front(), "coded-values");
     EXPECT_THAT(best(on(device, scattered()), options).reason, HasSubstr("no value is compressed"));
   }
   Statistics blocks = even_rows(3'000'000, 45);
   blocks.repeated_rows = 0.66;
-  EXPECT_EQ(std::get<MirroredBlocks>(best(on(gpu, blocks), options).kernel).size, 3);
+  const auto second = [&](const Device& device) {
+    return select(on(device, blocks), options, Route::direct)[1].kernel;
+  };
+  EXPECT_EQ(std::get<MirroredBlocks>(second(gpu)).size, 3);
   options.deterministic = true;
-  EXPECT_EQ(best(on(gpu, blocks), options).named(), "sell");
+  EXPECT_TRUE(std::holds_alternative<Sell>(second(gpu)));
+  EXPECT_EQ(std::get<HostMirroredBlocks>(second(cpu)).size, 3);
   options.expected_calls = 10;
   EXPECT_THAT(best(on(gpu, stencil()), options).reason, HasSubstr("would not repay"));
 }

@@ -114,7 +114,7 @@ TYPED_TEST(VectorRoutines, MultiplyBlocksOfAnySize) {
 }
 
 TYPED_TEST(VectorRoutines, StreamY) {
-  for (const int count : {2, 3, 8, 11, 32}) {
+  for (const int count : {2, 3, 4, 8, 11, 16, 32}) {
     for (const bool together : {false, true}) this->expect_right(1, count, together, true);
   }
 }

@@ -63,8 +63,13 @@ std::vector<Method> reshaped_methods() {
         reshaped<Sell>(on ? "sorted" : "unsorted", [=](auto& own) { own.sort_rows = on; }));
   }
   for (const bool by_warps : {false, true}) {
-    methods.push_back(trying({CodedValues{{{300, 150, 0, true}, by_warps}, 3, by_warps, 1}},
+    methods.push_back(trying({CodedValues{{{300, 150, 0, true}, by_warps}, 2, by_warps, 1}},
                              by_warps ? "coded-tiles" : "coded-segments"));
+    for (const bool sorted : {false, true}) {
+      methods.push_back(trying(
+          {CodedSlices{sorted, sorted ? 1 : 4, by_warps, sorted ? 0 : 2, 1e3, 1e3}},
+          std::string("coded-slices") + (sorted ? "-sorted" : "") + (by_warps ? "-by-warps" : "")));
+    }
   }
   methods.push_back(trying({RowClasses{16, 1}}, "row-classes"));
   methods.push_back(trying({MirroredDiagonals{}}, "mirrored-diagonals"));

@@ -96,6 +96,10 @@ struct Backend<Kokkos::HIP> {
 };
 #endif
 
+/// Whether the code that only pays on a GPU is compiled for this execution space.
+template <class Exec>
+inline constexpr bool has_warps = Backend<Exec>::gpu || ROWFOLD_DETAIL_EMULATES_GPU;
+
 template <class Exec>
 Device describe(const Exec& exec) {
   return Backend<Exec>::describe(exec);

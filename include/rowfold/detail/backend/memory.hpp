@@ -103,6 +103,14 @@ KOKKOS_FORCEINLINE_FUNCTION T* as_base(T* pointer) {
   return pointer;
 }
 
+/// Keeps the compiler from putting off the loads behind a number until it is used.
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t pinned(std::int64_t number) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(number));
+#endif
+  return number;
+}
+
 /// The element `count` steps of `bytes` past `base`. Left to itself, nvcc may widen the step
 /// outside a loop, and then take four instructions for what one does.
 template <class T, class Count>
@@ -117,6 +125,18 @@ KOKKOS_FORCEINLINE_FUNCTION const T& stepped(const T* base, Count count, int byt
     return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(base) +
                                        std::int64_t{count} * bytes);
   }
+}
+
+/// The same where neither number is negative. A GPU then needs one instruction in any case.
+template <class T, class Count>
+KOKKOS_FORCEINLINE_FUNCTION const T& ahead_of(const T* base, Count count, int bytes = sizeof(T)) {
+#ifdef ROWFOLD_DETAIL_DEVICE_PASS
+  const auto steps = static_cast<std::uint64_t>(static_cast<std::make_unsigned_t<Count>>(count));
+  return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(base) +
+                                     steps * static_cast<unsigned>(bytes));
+#else
+  return stepped(base, count, bytes);
+#endif
 }
 
 /// Tells the compiler that a pointer is into level-0 scratch, which has faster instructions.

@@ -19,6 +19,7 @@ struct Vectors {
   const T* x;
   T* y;
   T alpha, beta;
+  bool conjugated = false;
 };
 
 /// Strides count elements.
@@ -83,12 +84,26 @@ struct Rows : Span<A> {
   const DenseRuns* dense = nullptr;
 };
 
-/// A span's TileData. All but row_ends may be null.
+/// Coded values, to be read in place of the plain ones. Without parts there are none.
+struct Codes {
+  const ValuePart* parts = nullptr;
+  const char* block = nullptr;
+  /// 2^shift spans or slices make a part.
+  int shift = 0;
+
+  const ValuePart* part_of(std::int64_t unit) const {
+    return parts != nullptr ? parts + (unit >> shift) : nullptr;
+  }
+};
+
+/// A span's TileData, and its part of any Codes. All but row_ends may be null.
 struct Marks {
   const std::uint32_t* row_ends;
   const std::uint32_t* filled_rows;
   const int* pages;
   const std::uint16_t* codes;
+  const ValuePart* value_part = nullptr;
+  const char* value_block = nullptr;
 };
 
 inline constexpr int slice_rows = 32;
@@ -102,9 +117,12 @@ struct Slices {
   const char* columns;
   const A* values;
   bool cached;
+  Codes codes = {};
+  /// The step whose values come first.
+  std::int64_t first_step = 0;
 };
 
-/// For a matrix of A and vectors of T. Complex numbers have no `blocks`, `segments` or `slices`.
+/// For a matrix of A and vectors of T. Complex numbers have no `blocks`, `segments` or Codes.
 template <class A, class T = A>
 struct Routines {
   /// These two finish a span's rows. The sums of the entries that follow the last go to `open`: one

@@ -25,14 +25,33 @@ struct Diagonals {
   const T* values;
 };
 
+/// The values that a row of blocks keeps pending: its own, rounded up to a register.
+constexpr int pending_width(int size) {
+  return size <= 2 ? 2 : size <= 4 ? 4 : 8;
+}
+
+/// See kernels/compressed/host_mirrored_blocks.hpp.
+template <class T>
+struct HalfBlocks {
+  int size;
+  const std::int64_t* starts;
+  const int* columns;
+  const T* values;
+  T* pending;
+};
+
 template <class T>
 struct CompressedRoutines {
-  /// Writes the values of positions [begin, end) of a part that is not `full`.
+  /// Writes the values of places [begin, end) of a part, and perhaps a register more. The part is
+  /// not `full`.
   void (*decode)(const char* block, ValuePart, std::int64_t begin, std::int64_t end, T* values);
   /// Finishes the rows from `first` on, and returns `last` or the first stray row before it.
   std::int64_t (*classes)(const Classes<T>&, std::int64_t first, std::int64_t last,
                           const Vectors<T>&);
   void (*diagonals)(const Diagonals<T>&, std::int64_t first, std::int64_t last, const Vectors<T>&);
+  /// These count rows of blocks, which must come in order from the start of their share.
+  void (*half_blocks)(const HalfBlocks<T>&, std::int64_t first, std::int64_t last,
+                      const Vectors<T>&);
 };
 
 /// For float or double. Null at the portable level.

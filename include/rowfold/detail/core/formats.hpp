@@ -53,16 +53,25 @@ enum class ValueForm : std::uint8_t {
   code8,   ///< A table, and a byte for each entry.
   code16,  ///< A table, and two bytes for each entry.
   narrow,  ///< Doubles as floats.
-  full,    ///< Nothing: A's own are read.
+  full,    ///< The values themselves: A's own, or a copy if they are needed in another order.
 };
 
 /// Where a part's values lie in a block of coded values, in bytes.
 struct alignas(16) ValuePart {
-  /// Where the code of position 0 would be, if the part began there.
+  /// Where the code of place 0 would be, if the part began there.
   std::int64_t codes;
-  std::uint64_t table : 56;
+  std::uint64_t table : 44;
+  std::uint64_t table_values : 12;
   std::uint64_t form : 8;
 };
+
+/// A CPU loads a short table into registers whole, and so may read this far past the last.
+inline constexpr int table_overhang = 512;
+
+/// The most rows plus entries in a coded span, and entries in a row of a coded slice. A CPU's
+/// thread decodes either at once.
+inline constexpr int longest_coded_span = 3072;
+inline constexpr int longest_coded_row = 240;
 
 /// An entry of a class of rows.
 template <class Scalar, class Index>

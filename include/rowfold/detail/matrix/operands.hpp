@@ -74,8 +74,9 @@ struct Operands {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION X gather(std::int64_t column, int vector) const {
-    return load(x(column, vector));
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION X gather(Index column, int vector) const {
+    return load(ahead_of(x.data + vector * x.vector_stride, column, x.row_bytes));
   }
 
   template <class Scalar>
@@ -83,8 +84,8 @@ struct Operands {
     return multiply<Y>(conjugate_if(conjugated, a), factor);
   }
 
-  template <class Scalar>
-  KOKKOS_FORCEINLINE_FUNCTION Y term(const Scalar& a, std::int64_t column, int vector) const {
+  template <class Scalar, class Index>
+  KOKKOS_FORCEINLINE_FUNCTION Y term(const Scalar& a, Index column, int vector) const {
     return times(a, gather(column, vector));
   }
 

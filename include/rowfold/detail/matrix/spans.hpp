@@ -58,7 +58,19 @@ struct Spans {
     return settle(A, item, first_where(0, A.rows, Reaches<Graph>{*this, A, item}));
   }
 
-  /// The same by a whole warp, if the span is known to start within rows [low, high].
+  /// The same, or a little earlier if a line of y starts there. A line that two of a CPU's threads
+  /// write moves between their caches in every product.
+  template <class Graph>
+  KOKKOS_FUNCTION Coordinate start_at_a_line(const Graph& A, std::int64_t span) const {
+    constexpr int line_rows = 16, slack = 16;
+    const Coordinate exact = start(A, span);
+    if (exact.row == A.rows || cuts_a_row(A, exact)) return exact;
+    const std::int64_t row = exact.row - exact.row % line_rows;
+    const std::int64_t moved = A.first + span * length - (A.row_begin(row) + marks_before(row));
+    return moved * slack < length ? Coordinate{row, A.row_begin(row)} : exact;
+  }
+
+  /// The same as `start` by a whole warp, if the span is known to start within rows [low, high].
   template <class Warp, class Graph>
   KOKKOS_FORCEINLINE_FUNCTION Coordinate start(const Warp& warp, const Graph& A, std::int64_t span,
                                                std::int64_t low, std::int64_t high) const {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <rowfold/detail/backend/gpu.hpp>
+#include <rowfold/detail/backend/memory.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -71,6 +72,21 @@ struct BasicWarp {
       return gpu::shuffle<gpu::From::lanes_before>(values[0], distance);
     } else {
       return values[lane >= distance ? lane - distance : lane];
+    }
+  }
+
+  /// A number below 2^32 that all lanes hold. A compiler that knows so keeps it, and all that
+  /// follows from it, in registers that the lanes share.
+  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t uniform(std::int64_t number) {
+    return Native ? gpu::shuffle<gpu::From::lane>(static_cast<std::uint32_t>(number), 0) : number;
+  }
+
+  /// Asks for those bytes to be brought into the cache.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_all(const void* first, int bytes) const {
+    constexpr int piece = 64;
+    ROWFOLD_UNROLL_BY_1
+    for (int byte = own_lane * piece; Native && byte < bytes; byte += Lanes * piece) {
+      prefetch(static_cast<const char*>(first) + byte);
     }
   }
 

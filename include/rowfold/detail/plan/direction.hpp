@@ -137,7 +137,7 @@ class Direction {
                  const std::vector<Proposal>& proposals, bool timed, const Use& use) const {
     constexpr double noise = 0.03;  // An earlier proposal wins a tie.
     const auto trial = timed ? make_trial(exec, grounds.A, use.transposed) : std::nullopt;
-    Outcome best;
+    Outcome best, unsuited;
     double best_seconds = std::numeric_limits<double>::max();
     std::vector<Timed> times;
     std::string failures;
@@ -145,9 +145,11 @@ class Direction {
     for (const Proposal& proposal : proposals) {
       const Candidate& candidate = proposal.candidate;
       try {
-        Outcome made = make(exec, grounds.A, proposal);
+        Outcome made = make(exec, grounds.A, proposal, unsuited.owned.get());
+        unsuited = {};
         if (const Finding& found = made.product->finding(); !found.pays) {
           failures += "; " + found.text + ", so " + candidate.name() + " does not pay";
+          if (made.product->has_transpose()) unsuited = std::move(made);
           continue;
         }
         made.decision.reason += failures;
@@ -164,6 +166,7 @@ class Direction {
       } catch (const std::length_error&) {  // A format that is too large to index.
         failure = std::current_exception();
       }
+      unsuited = {};
       fence(exec, "rowfold::fall_back");
       failures += std::string("; the allocation for ") + candidate.name() + " failed";
     }
@@ -173,15 +176,19 @@ class Direction {
     return best;
   }
 
-  Outcome make(const Exec& exec, const Matrix& A, const Proposal& proposal) const {
+  /// `unsuited` is the product tried before, if it has a transpose to leave.
+  Outcome make(const Exec& exec, const Matrix& A, const Proposal& proposal,
+               const Made* unsuited) const {
     const Candidate& candidate = proposal.candidate;
     Outcome made{{candidate.name(), candidate.reason}};
     if (bytes_needed<Exec, Matrix>(candidate.kernel, proposal.statistics) > 0) {
       made.product = holder_of(candidate);
     }
     if (made.product == nullptr) {
-      made.owned =
-          std::make_unique<Made>(exec, A, candidate, proposal.statistics, lender_for(candidate));
+      const Made* lender = lender_for(candidate);
+      if (lender == nullptr && unsuited != nullptr && can_lend(*unsuited, candidate))
+        lender = unsuited;
+      made.owned = std::make_unique<Made>(exec, A, candidate, proposal.statistics, lender);
       made.product = made.owned.get();
     }
     return made;
@@ -210,10 +217,13 @@ class Direction {
   }
 
   /// A kernel that packs must read live values, so it borrows no transpose.
+  static bool can_lend(const Made& made, const Candidate& candidate) {
+    return keeps_a_transpose(candidate) && made.route() == candidate.route && made.has_transpose();
+  }
+
   const Made* lender_for(const Candidate& candidate) const {
-    if (!keeps_a_transpose(candidate)) return nullptr;
     for (const auto& made : products_) {
-      if (made->route() == candidate.route && made->has_transpose()) return made.get();
+      if (can_lend(*made, candidate)) return made.get();
     }
     return nullptr;
   }

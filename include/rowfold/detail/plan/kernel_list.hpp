@@ -14,9 +14,10 @@
 
 namespace rowfold::detail {
 
-using AnyKernel = std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, Slices,
-                               RowBlocks, Ell, Sell, Panels, LanePerVector, Blocks, CodedValues,
-                               RowClasses, MirroredDiagonals, MirroredBlocks>;
+using AnyKernel =
+    std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, Slices, RowBlocks, Ell,
+                 Sell, Panels, LanePerVector, Blocks, CodedValues, CodedSlices, RowClasses,
+                 MirroredDiagonals, MirroredBlocks, HostMirroredBlocks>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
 

@@ -13,9 +13,8 @@ namespace rowfold::detail {
 template <class Parameters, class Exec>
 constexpr bool offers(KernelTraits::Flag feature) {
   constexpr KernelTraits traits = Parameters::traits;
-  const bool at_home =
-      traits.has(Backend<Exec>::gpu ? KernelTraits::for_gpus : KernelTraits::for_cpus);
-  return traits.has(feature) && (at_home || (!Backend<Exec>::gpu && ROWFOLD_DETAIL_EMULATES_GPU));
+  if (Backend<Exec>::gpu) return traits.has(feature) && traits.has(KernelTraits::for_gpus);
+  return traits.has(feature) && (traits.has(KernelTraits::for_cpus) || has_warps<Exec>);
 }
 
 template <class Parameters, class Exec, class Matrix>

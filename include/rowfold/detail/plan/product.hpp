@@ -2,7 +2,9 @@
 #pragma once
 
 #include <rowfold/detail/kernels/blocks/blocks.hpp>
+#include <rowfold/detail/kernels/compressed/coded_slices.hpp>
 #include <rowfold/detail/kernels/compressed/coded_values.hpp>
+#include <rowfold/detail/kernels/compressed/host_mirrored_blocks.hpp>
 #include <rowfold/detail/kernels/compressed/mirrored_blocks.hpp>
 #include <rowfold/detail/kernels/compressed/mirrored_diagonals.hpp>
 #include <rowfold/detail/kernels/compressed/row_classes.hpp>
@@ -62,22 +64,22 @@ class Product {
  public:
   using Transposed = Transpose<Exec, Matrix>;
 
-  /// `lender` has the transpose that the route needs; without one, it is built.
+  /// `lender` has the transpose that the route needs; without one, it is built. A lender that does
+  /// not pay is about to go, and so gives it away.
   Product(const Exec& exec, const Matrix& A, const Candidate& candidate,
           const Statistics& statistics, const Product* lender)
-      : parameters_(candidate.kernel),
-        route_(candidate.route),
-        packs_(traits_of(candidate.kernel).has(KernelTraits::packs)) {
+      : parameters_(candidate.kernel), route_(candidate.route) {
     if (lender != nullptr) {
       transpose_ = lender->transpose_;
+      owns_transpose_ = !lender->finding_.pays;
     } else if (reads_a_transpose(route_)) {
-      transpose_ = std::make_shared<const Transposed>(exec, A, route_ == Route::stored && !packs_);
-      owns_transpose_ = !packs_;
+      transpose_ = std::make_shared<const Transposed>(exec, A, route_ == Route::stored && !packs());
+      owns_transpose_ = !packs();
     }
     std::visit([&](const auto& parameters) { build(exec, matrix(A), statistics, parameters); },
                candidate.kernel);
     if (bytes() > 0) fence(exec, "rowfold::set_up");  // Any instance may use the plan next.
-    if (packs_) transpose_.reset();
+    if (packs()) transpose_.reset();
   }
 
   Route route() const { return route_; }
@@ -92,7 +94,7 @@ class Product {
 
   std::size_t bytes() const { return kernel_bytes_ + (owns_transpose_ ? transpose_->bytes() : 0); }
   /// Whether products or refreshes write to its memory.
-  bool has_workspace() const { return has_workspace_ || packs_ || route_ == Route::stored; }
+  bool has_workspace() const { return has_workspace_ || packs() || route_ == Route::stored; }
   PatternPart remembers() const {
     return reads_a_transpose(route_) ? PatternPart::columns : remembers_;
   }
@@ -120,6 +122,7 @@ class Product {
   }
 
  private:
+  bool packs() const { return traits_of(parameters_).has(KernelTraits::packs); }
   Matrix matrix(const Matrix& A) const { return transpose_ ? transpose_->of(A) : A; }
 
   template <class Parameters>
@@ -144,7 +147,7 @@ class Product {
     if constexpr (Parameters::traits.has(KernelTraits::packs)) kernel.refresh(exec, A.values);
     if constexpr (Parameters::traits.has(KernelTraits::compresses)) {
       try {
-        kernel.compress(exec, A);
+        kernel.compress(exec, matrix(A));
         finding_ = kernel.finding();
         kernel_bytes_ = kernel.bytes();
       } catch (const OutOfMemory&) {
@@ -155,7 +158,6 @@ class Product {
 
   AnyKernel parameters_;
   Route route_;
-  bool packs_;
   Finding finding_;
   bool owns_transpose_ = false;
   bool has_workspace_ = false;

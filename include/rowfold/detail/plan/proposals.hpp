@@ -90,8 +90,8 @@ class Proposals {
     const auto ask = options_.tune && options_.kernel.empty() ? plausible : select;
     std::vector<Candidate> candidates = ask(problem, options_, route);
     const auto& preferred = grounds_.hooks.preferred;
-    for (auto kernel = preferred.rbegin(); route == Route::direct && kernel != preferred.rend();
-         ++kernel) {
+    const bool reads_in_order = route == Route::direct || route == Route::stored;
+    for (auto kernel = preferred.rbegin(); reads_in_order && kernel != preferred.rend(); ++kernel) {
       candidates.insert(candidates.begin(), {*kernel, route, "a hook prefers it"});
     }
     for (Candidate& candidate : candidates) {

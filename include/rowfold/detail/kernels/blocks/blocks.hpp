@@ -114,7 +114,7 @@ class Built<Blocks, Exec, Matrix> : public Kernel {
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row::blocks";
     const bool suits_warps =
-        has_warps && !A.permuted() && std::int64_t{A.block} * ops.x.row_bytes <= INT32_MAX;
+        has_warps<Exec> && !A.permuted() && std::int64_t{A.block} * ops.x.row_bytes <= INT32_MAX;
     const std::int64_t long_row = suits_warps ? parameters_.long_row : INT64_MAX;
     const bool by_warps = suits_warps && parameters_.by_warps;
     if (!by_warps && long_row == INT64_MAX && sum_blocks_on_host(label, exec, A, ops)) return;
@@ -122,7 +122,7 @@ class Built<Blocks, Exec, Matrix> : public Kernel {
       for_each_row_of_lanes(label, exec, A.rows * A.block, parameters_.lanes,
                             BlocksKernel<Matrix, Ops>{A, ops, long_row});
     }
-    if constexpr (has_warps) {
+    if constexpr (has_warps<Exec>) {
       const auto run_warps = [&](std::int64_t tasks, std::int64_t windows) {
         for_each_warp<sizeof(typename Ops::Y) <= 8 ? 1536 : 1024>(
             label, exec, tasks,
@@ -146,8 +146,6 @@ class Built<Blocks, Exec, Matrix> : public Kernel {
   }
 
  private:
-  static constexpr bool has_warps = Backend<Exec>::gpu || ROWFOLD_DETAIL_EMULATES_GPU;
-
   Blocks parameters_;
 };
 

@@ -24,9 +24,10 @@ bool sum_blocks_on_host([[maybe_unused]] const std::string& label,
     for (int first = 0; first < ops.vectors(); first += width) {
       const Plain some = ops.template part<max_width>(first, lesser(width, ops.vectors() - first));
       const Spans spans = row_spans(exec, A, A.block * A.block * some.count, long_row);
-      run_row_spans(label, exec,
-                    VectorRowsKernel<Matrix, Plain, sums>{A, spans, some, routines->blocks,
-                                                          simd_operands(some)});
+      run_row_spans(
+          label, exec,
+          VectorRowsKernel<Matrix, Plain, sums>{A, spans, some, routines->blocks,
+                                                simd_operands(some), stays_cached(exec, A)});
     }
     return true;
   } else {

@@ -1,11 +1,9 @@
-// The upper half of a symmetric CSR matrix that is made of dense square blocks, and how it is
-// found.
+// The upper half of a symmetric CSR matrix that is made of dense square blocks, for warps.
 //
 // A slice holds as many rows of blocks as a warp has lanes for, with a lane for each column of a
 // block. In each step it takes the next block of each of its rows.
 #pragma once
 
-#include <rowfold/detail/kernels/compressed/bits.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -30,43 +28,6 @@ struct BlockHalf {
     return first_where(A.row_begin(row), A.row_end(row), [&](std::int64_t position) {
       return A.column(position) >= row - row % size;
     });
-  }
-};
-
-/// Counts the entries that break the pattern of blocks, or whose mirror image differs in any bit.
-template <class Matrix>
-struct CheckBlocks {
-  /// Neighbouring threads share a row, and so read neighbouring entries.
-  static constexpr int threads = 8;
-
-  Matrix A;
-  int size;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i, Count& misfits) const {
-    const std::int64_t row = i / threads, top = row - row % size;
-    const std::int64_t begin = A.row_begin(row), length = A.row_length(row);
-    if (length % size != 0 || length != A.row_length(top)) {
-      ++misfits.count;
-      return;
-    }
-    for (std::int64_t k = i % threads; k < length; k += threads) {
-      const auto column = A.column(begin + k);
-      const int within = static_cast<int>(column % size);
-      const bool in_place =
-          column == A.column(A.row_begin(top) + k) && within == static_cast<int>(k) % size &&
-          (k == 0 ||
-           (within > 0 ? A.column(begin + k - 1) == column - 1 : A.column(begin + k - 1) < column));
-      if (!in_place || !is_mirrored(row, column, begin + k)) ++misfits.count;
-    }
-  }
-
-  KOKKOS_FUNCTION bool is_mirrored(std::int64_t row, std::int64_t column,
-                                   std::int64_t position) const {
-    const std::int64_t end = A.row_end(column);
-    const std::int64_t mirror = first_where(
-        A.row_begin(column), end, [&](std::int64_t other) { return A.column(other) >= row; });
-    return mirror < end && A.column(mirror) == row &&
-           same_bits(A.values(mirror), A.values(position));
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include <rowfold/detail/kernels/compressed/block_half.hpp>
 #include <rowfold/detail/kernels/compressed/parameters.hpp>
+#include <rowfold/detail/kernels/compressed/symmetric_blocks.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -88,7 +89,6 @@ struct MirroredBlocksKernel {
 template <class Exec, class Matrix>
 class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
   static constexpr int lanes = Backend<Exec>::lanes;
-  static constexpr bool has_warps = Backend<Exec>::gpu || ROWFOLD_DETAIL_EMULATES_GPU;
   using Half = BlockHalf<Matrix, lanes>;
 
  public:
@@ -102,8 +102,9 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
 
   Built(const Exec& exec, const Matrix& A, const Statistics&, const MirroredBlocks& parameters)
       : half_{parameters.size, lanes / parameters.size, {}, {}, {}} {
-    if constexpr (has_warps) {
-      if (A.rows != A.cols || A.rows % half_.size != 0 || !is_symmetric(exec, A)) return;
+    if constexpr (has_warps<Exec>) {
+      finding_ = find_symmetric_blocks(exec, A, half_.size);
+      if (!finding_.pays) return;
       slices_ = {exec, "rowfold::mirrored-blocks",
                  [&](Carver& carve) { lay_out_slices(carve, half_, A.rows); }};
       for_each_index("rowfold::mirrored-blocks::count", exec, slices() + 1,
@@ -111,7 +112,7 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
       const std::int64_t steps = exclusive_scan(exec, half_.first_steps);
       if (static_cast<double>(steps * half_.size * lanes) >
           parameters.most_share * static_cast<double>(A.nnz())) {
-        finding_.text = "A's rows of blocks are too uneven";
+        finding_ = {false, "A's rows of blocks are too uneven"};
         return;
       }
       steps_ = {exec, "rowfold::mirrored-blocks",
@@ -125,16 +126,16 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
   const Finding& finding() const { return finding_; }
 
   void compress([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A) {
-    finding_ = not_found();
-    if constexpr (has_warps) {
-      if (is_symmetric(exec, A)) store(exec, A);
+    if constexpr (has_warps<Exec>) {
+      finding_ = find_symmetric_blocks(exec, A, half_.size);
+      if (finding_.pays) store(exec, A);
     }
   }
 
   template <class Ops>
   void apply([[maybe_unused]] const Exec& exec, const Matrix&,
              [[maybe_unused]] const Ops& ops) const {
-    if constexpr (has_warps) {
+    if constexpr (has_warps<Exec>) {
       static const std::string label = "rowfold::mirrored-blocks";
       constexpr int usual = 3, largest = MirroredBlocks::largest;
       scale(exec, ops);
@@ -149,8 +150,6 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
   }
 
  private:
-  static Finding not_found() { return {false, "A is not symmetric in dense blocks"}; }
-
   static void lay_out_slices(Carver& carve, Half& half, std::int64_t rows) {
     carve(half.first_steps, divide_up(rows, half.abreast * half.size) + 1);
   }
@@ -162,25 +161,15 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
 
   std::int64_t slices() const { return static_cast<std::int64_t>(half_.first_steps.extent(0)) - 1; }
 
-  bool is_symmetric(const Exec& exec, const Matrix& A) const {
-    using Check = CheckBlocks<Matrix>;
-    return reduce<Count>("rowfold::mirrored-blocks::check", exec, A.rows * Check::threads,
-                         Check{A, half_.size})
-               .count == 0;
-  }
-
   void store(const Exec& exec, const Matrix& A) {
     for_each_warp("rowfold::mirrored-blocks::fill", exec, slices(),
                   FillBlockHalf<Matrix, Half>{A, half_});
-    const std::string side = std::to_string(half_.size);
-    finding_ = {true,
-                "A is symmetric, bit for bit, and made of dense blocks of " + side + " x " + side,
-                bytes(), true};
+    finding_.bytes = bytes();
   }
 
   Half half_;
   Storage<Exec> slices_, steps_;
-  Finding finding_ = not_found();
+  Finding finding_ = no_symmetric_blocks();
 };
 
 }  // namespace rowfold::detail

@@ -11,16 +11,35 @@ struct CodedValues {
       "coded-values", KernelTraits::compresses | KernelTraits::deterministic | KernelTraits::fuses |
                           KernelTraits::tallies | KernelTraits::for_gpus | KernelTraits::for_cpus};
 
-  /// A CPU's thread decodes a whole span at once, so span and long_row add up to at most this.
-  static constexpr int longest_span = 3072;
-
+  /// On a CPU, its span and long_row add up to at most longest_coded_span.
   Tiles tiles;
-  /// Spans whose values share a table.
-  int spans_per_part = 1;
+  /// 2^part_shift spans share a table.
+  int part_shift = 0;
   /// Walk tiles by warps, and not segments by vector registers.
   bool by_warps = true;
   /// It pays if the values shrink to this share of their bytes.
   double most_share = 0.7;
+};
+
+struct CodedSlices {
+  static constexpr KernelTraits traits{
+      "coded-slices", KernelTraits::compresses | KernelTraits::deterministic | KernelTraits::fuses |
+                          KernelTraits::tallies | KernelTraits::for_gpus | KernelTraits::for_cpus};
+
+  static constexpr int most_part_rows = 4096;
+
+  /// Sort rows by length within a window.
+  bool sort_rows = false;
+  /// 2^part_shift slices share a table.
+  int part_shift = 0;
+  /// Give each lane of a warp a row, and not each lane of a vector register.
+  bool by_warps = true;
+  /// A warp takes 2^run_shift slices: no more than a part has, nor than it has lanes.
+  int run_shift = 0;
+  /// It pays if the values, with their padding, shrink to this share of their bytes,
+  double most_share = 0.6;
+  /// and if the slices have at most this many places for each entry.
+  double most_padding = 2;
 };
 
 struct RowClasses {
@@ -56,6 +75,19 @@ struct MirroredBlocks {
   int size = 3;
   /// It pays if the stored values, with their padding, are at most this share of A's.
   double most_share = 0.85;
+};
+
+/// The same form for a CPU, whose threads need no atomics for it.
+struct HostMirroredBlocks {
+  static constexpr KernelTraits traits{
+      "mirrored-blocks", KernelTraits::compresses | KernelTraits::deterministic |
+                             KernelTraits::fuses | KernelTraits::tallies | KernelTraits::for_cpus};
+
+  int size = 3;
+  /// One for each thread.
+  int shares = 1;
+  /// It pays if the stored values are at most this share of A's.
+  double most_share = 0.75;
 };
 
 }  // namespace rowfold::detail

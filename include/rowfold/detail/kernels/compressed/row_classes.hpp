@@ -93,8 +93,10 @@ struct ClassifyRows {
   static constexpr int most_probes = 12;
 
   ClassedRows<Matrix> rows;
+  std::int64_t stride;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t row, Count& strays) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Count& strays) const {
+    const std::int64_t row = i * stride;
     const int slot = rows.A.row_length(row) <= rows.stride ? find(row) : int{stray_row};
     rows.of_row(row) = static_cast<std::uint16_t>(slot);
     if (slot == stray_row) ++strays.count;
@@ -170,9 +172,19 @@ class Built<RowClasses, Exec, Matrix> : public WholeRows<Exec, Matrix> {
   void compress(const Exec& exec, const Matrix& A) {
     rows_.A = A;
     fill(exec, rows_.founders, rows_.vacant);
-    const std::int64_t strays =
-        reduce<Count>("rowfold::row-classes::classify", exec, A.rows, ClassifyRows<Matrix>{rows_})
-            .count;
+    const auto strays_among = [&](std::int64_t count) {
+      const ClassifyRows<Matrix> classify{rows_, A.rows / count};
+      return reduce<Count>("rowfold::row-classes::classify", exec, count, classify).count;
+    };
+    // A stray takes longest to classify, so a sample goes first.
+    const auto sample = static_cast<std::int64_t>(8 * rows_.founders.extent(0));
+    constexpr double doubt = 0.02;
+    if (sample<A.rows&& static_cast<double>(strays_among(sample))>(most_strays_ + doubt) *
+        static_cast<double>(sample)) {
+      finding_ = {false, "A's rows hardly repeat"};
+      return;
+    }
+    const std::int64_t strays = strays_among(A.rows);
     const std::int64_t entry_bytes =
         sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Ordinal);
     finding_ = {static_cast<double>(strays) <= most_strays_ * static_cast<double>(A.rows),

@@ -36,15 +36,16 @@ struct LaneRowsKernel {
   }
 };
 
+/// The rows in a task of a CPU's.
+inline constexpr std::int64_t vector_run = 2 * sweep_rows;
+
 template <class Rows, class Ops>
 struct VectorRunsKernel {
-  static constexpr std::int64_t run = 2 * sweep_rows;
-
   Rows rows;
   Ops ops;
 
   void operator()(std::int64_t task) const {
-    const std::int64_t first = task * run, last = lesser(first + run, ops.y_rows);
+    const std::int64_t first = task * vector_run, last = lesser(first + vector_run, ops.y_rows);
     rows.finish(*simd::compressed_routines<typename Ops::Y>(), first, last, ops.one(0));
     sweep(ops, first, last);
   }
@@ -57,7 +58,7 @@ struct WholeRows : Kernel {
   template <class Ops>
   std::int64_t fused_tasks(const Exec&, const Matrix& A, [[maybe_unused]] const Ops& ops) const {
     if constexpr (decodes_on_host<Exec, Matrix, Ops>) {
-      if (has_contiguous_routines(ops)) return divide_up(A.rows, 2 * sweep_rows);
+      if (has_contiguous_routines(ops)) return divide_up(A.rows, vector_run);
     }
     return divide_up(A.rows, Backend<Exec>::lanes);
   }

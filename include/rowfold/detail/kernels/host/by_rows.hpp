@@ -71,8 +71,8 @@ struct VectorRowsKernel {
   Open* open_rows = nullptr;
 
   void operator()(std::int64_t span) const {
-    Coordinate from = spans.start(A, span);
-    const Coordinate to = spans.start(A, span + 1);
+    Coordinate from = spans.start_at_a_line(A, span);
+    const Coordinate to = spans.start_at_a_line(A, span + 1);
     Open open;
     if (takes_a_step(ops)) {
       const std::int64_t few = greater<std::int64_t>(sweep_rows / ops.vectors(), 64);

@@ -23,6 +23,7 @@ struct VectorSegmentsKernel {
   Ops ops;
   const SimdRoutines<Matrix, Ops>* routines;
   bool cached;
+  simd::Codes codes;
 
   void operator()(std::int64_t span) const {
     const auto from = data.starts(span), to = data.starts(span + 1);
@@ -34,7 +35,8 @@ struct VectorSegmentsKernel {
                                                     A.values.data(),
                                                     cached};
     const simd::Marks marks{data.row_ends.words.data(), data.filled_rows.words.data(),
-                            data.narrow.pages_of(span), data.narrow.codes.data()};
+                            data.narrow.pages_of(span), data.narrow.codes.data(),
+                            codes.part_of(span),        codes.block};
     const Y part = routines->segments(share, marks, simd_operands(ops, 0));
     if (to.cuts()) data.cut_rows.template part<Y>(span, 0) = part;
     sweep(ops, from.row, to.row);
@@ -53,9 +55,9 @@ void add_cut_rows(const TileData<Matrix>& data, const Ops& ops) {
 
 template <class Exec, class Matrix, class Ops>
 void sum_by_segments(const std::string& label, const Exec& exec, const Matrix& A,
-                     const TileData<Matrix>& data, const Ops& ops) {
-  const VectorSegmentsKernel<Matrix, Ops> functor{A.from_first(), data, ops, simd::table(),
-                                                  stays_cached(exec, A)};
+                     const TileData<Matrix>& data, const Ops& ops, simd::Codes codes = {}) {
+  const VectorSegmentsKernel<Matrix, Ops> functor{A.from_first(),        data, ops, simd::table(),
+                                                  stays_cached(exec, A), codes};
   for_each_on_host(label, exec, data.spans(), A.rows + A.nnz(), tallied(functor));
   add_cut_rows(data, ops);
 }

@@ -18,7 +18,7 @@ template <class Exec, class Matrix, class Ops>
 inline constexpr bool vectorizable =
     !Backend<Exec>::gpu && has_vector_code<Matrix, typename Ops::X, typename Ops::Y>;
 
-/// Only real numbers have routines for blocks, segments and slices.
+/// Only real numbers have routines for blocks, segments and coded values.
 template <class Exec, class Matrix, class Ops>
 inline constexpr bool vectorizable_as_real =
     vectorizable<Exec, Matrix, Ops> && !is_complex<typename Ops::Y>;
@@ -35,6 +35,11 @@ using SimdRoutines =
 template <class Ops>
 bool has_contiguous_routines(const Ops& ops) {
   return ops.x.contiguous() && ops.y.contiguous() && simd::table() != nullptr;
+}
+
+template <class Exec, class Matrix, class Ops>
+bool runs_real_routines(const Ops& ops) {
+  return vectorizable_as_real<Exec, Matrix, Ops> && has_contiguous_routines(ops);
 }
 
 template <class T>
@@ -59,15 +64,16 @@ auto simd_multivector(const Strided<T>& view) {
 }
 
 template <class Ops>
-simd::Vectors<typename Ops::Y> simd_operands(const Ops& ops, int vector) {
-  return {&ops.x(0, vector), &ops.y(0, vector), ops.alpha, ops.beta};
+simd::Vectors<SimdScalar<typename Ops::Y>> simd_operands(const Ops& ops, int vector) {
+  return {simd_pointer(&ops.x(0, vector)), simd_pointer(&ops.y(0, vector)), simd_scalar(ops.alpha),
+          simd_scalar(ops.beta), ops.conjugated};
 }
 
 template <class Exec, class Matrix>
 bool stays_cached(const Exec& exec, const Matrix& A) {
   const Device cpu = Backend<Exec>::describe(exec);
-  const auto bytes = A.nnz() * (sizeof(int) + sizeof(typename Matrix::Scalar)) +
-                     A.rows * (sizeof(int) + 2 * sizeof(typename Matrix::Scalar));
+  const auto bytes = A.nnz() * (sizeof(int) + sizeof(typename Matrix::Scalar) * A.block * A.block) +
+                     A.rows * (sizeof(int) + 2 * sizeof(typename Matrix::Scalar) * A.block);
   return bytes < cpu.cache_bytes * cpu.processors * 3 / 4;
 }
 

@@ -1,4 +1,4 @@
-// Orders the rows, chooses each slice's form, and finds where its steps and columns will lie.
+// Chooses each slice's form, and finds where its steps and columns will lie.
 #pragma once
 
 #include <rowfold/detail/kernels/sliced/slice_rows.hpp>
@@ -10,27 +10,6 @@
 #include <cstdint>
 
 namespace rowfold::detail {
-
-/// Longest first, and rows of one length in their own order, so that a block's rows stay together.
-template <class Graph, class Sliced>
-struct SortRowsInWindows {
-  Graph A;
-  Sliced pattern;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    const std::int64_t first = row - row % sort_window;
-    std::int64_t place = row;
-    if (row < A.rows) {
-      const std::int64_t own = A.row_length(row);
-      const std::int64_t end = lesser(first + sort_window, A.rows);
-      place = first;
-      for (std::int64_t other = first; other < end; ++other) {
-        place += A.row_length(other) + (other < row ? 1 : 0) > own ? 1 : 0;
-      }
-    }
-    pattern.order(place) = static_cast<std::uint8_t>(row - first);
-  }
-};
 
 template <class Matrix, class Sliced>
 struct MeasureSlices {
@@ -63,7 +42,8 @@ struct MeasureSlices {
     const int step_bytes =
         Warp::lanes * padding_bytes + static_cast<int>(sizeof(typename Sliced::Step));
     const std::int64_t affordable =
-        common_steps > 0 ? steps : steps * (step_bytes + stored_bytes(form, leaders)) / step_bytes;
+        common_steps > 0 ? steps
+                         : steps * (step_bytes + Sliced::stored_bytes(form, leaders)) / step_bytes;
     std::int64_t needed = 0;
     for (Index base = 0; needed <= lesser(affordable, 2 * steps) && diagonals.step(true, base);) {
       ++needed;
@@ -80,14 +60,9 @@ struct MeasureSlices {
       slice.steps = static_cast<std::uint32_t>(steps);
       slice.form = static_cast<std::uint32_t>(form);
       slice.first_unit =  // Until the scan, the count.
-          static_cast<std::uint32_t>(divide_up(steps * stored_bytes(form, leaders), column_unit));
+          static_cast<std::uint32_t>(
+              divide_up(steps * Sliced::stored_bytes(form, leaders), column_unit));
     }
-  }
-
-  template <class Mask>
-  KOKKOS_FUNCTION static int stored_bytes(Form form, Mask leaders) {
-    if (form == Form::diagonal) return 0;
-    return count_bits(leaders) * static_cast<int>(form == Form::narrow ? 2 : sizeof(Index));
   }
 };
 

@@ -2,11 +2,12 @@
 // ell pads all slices to the longest row. sell pads each to its own, and may sort rows to pad less.
 #pragma once
 
-#include <rowfold/detail/kernels/host/host.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
+#include <rowfold/detail/kernels/sliced/padded_lane.hpp>
 #include <rowfold/detail/kernels/sliced/parameters.hpp>
 #include <rowfold/detail/kernels/sliced/sliced_pattern.hpp>
 #include <rowfold/detail/kernels/sliced/slicer.hpp>
+#include <rowfold/detail/kernels/sliced/vector_slices.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -26,58 +27,23 @@ struct SellKernel {
   Ops ops;
 
   template <class Warp>
-  KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t index) const {
+  KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t task) const {
+    const std::int64_t index = Warp::uniform(task);
     const auto slice = load(pattern.slices(index));
     if (index + lookahead < static_cast<std::int64_t>(pattern.slices.extent(0))) {
       prefetch(&pattern.slices(index + lookahead));
     }
     for (int lane : warp) {
       if (Warp::native) pattern.prefetch_indices(slice, lane);
-      const std::int64_t row = pattern.row_at(index * Warp::lanes + lane);
-      if (row >= ops.y_rows) continue;
-      const Scalar* own = values.data() + std::int64_t{slice.first_step} * Warp::lanes + lane;
-      multiply_lane<4>(pattern, slice, lane, row, ops, PaddedValues<Scalar, Warp::lanes>{own});
-    }
-  }
-};
-
-/// The same with a CPU's vector instructions. A task is an equal share of slices plus steps.
-template <class Scalar, class Ops>
-struct VectorSellKernel {
-  simd::Slices<Scalar> matrix;
-  std::int64_t share;
-  Ops ops;
-  const simd::Routines<Scalar, typename Ops::Y>* routines;
-
-  KOKKOS_FUNCTION std::int64_t start_of(std::int64_t task) const {
-    return first_where(0, divide_up(matrix.rows, simd::slice_rows), [&](std::int64_t slice) {
-      return matrix.slices[slice].first_step + slice >= task * share;
-    });
-  }
-
-  /// Vectors after the first, or a fused step, find a few slices still in the cache.
-  void operator()(std::int64_t task) const {
-    const std::int64_t last = start_of(task + 1);
-    const std::int64_t few = Ops::width > 1  ? 4
-                             : is_fused<Ops> ? sweep_rows / simd::slice_rows
-                                             : last;
-    for (std::int64_t first = start_of(task), end = 0; first < last; first = end) {
-      end = lesser((first / few + 1) * few, last);
-      for (int vector = 0; vector < ops.vectors(); ++vector) {
-        routines->slices(matrix, first, end, simd_operands(ops, vector));
+      const std::int64_t row = pinned(pattern.row_at(index * Warp::lanes + lane));
+      const PaddedValues<Scalar, Warp::lanes> own{
+          as_base(values.data() + std::int64_t{slice.first_step} * Warp::lanes + lane)};
+      if constexpr (Warp::native && Ops::width == 1 && sizeof(typename Ops::Y) <= 8) {
+        const auto sum = sum_padded_lane(pattern, slice, lane, ops, own);
+        if (row < ops.y_rows) ops.finish(row, 0, sum);
+      } else if (row < ops.y_rows) {
+        multiply_lane<4>(pattern, slice, lane, row, ops, own);
       }
-      if (takes_a_step(ops)) {
-        sweep_places(first * simd::slice_rows, lesser(end * simd::slice_rows, matrix.rows));
-      }
-    }
-  }
-
-  void sweep_places(std::int64_t first, std::int64_t last) const {
-    const bool whole_windows = first % sort_window == 0 && last % sort_window == 0;
-    if (matrix.order == nullptr || whole_windows) return sweep(ops, first, last);
-    for (std::int64_t place = first; place < last; ++place) {
-      const std::int64_t row = place - place % sort_window + matrix.order[place];
-      sweep(ops, row, row + 1);
     }
   }
 };
@@ -107,8 +73,8 @@ class PackedSlices : public Kernel {
 
   template <class Ops>
   std::int64_t fused_tasks(const Exec& exec, const Matrix&, const Ops& ops) const {
-    if constexpr (runs_in_registers<Ops>) {
-      if (has_contiguous_routines(ops)) return host_tasks(exec, ops);
+    if constexpr (slices_fit_registers<Exec, Matrix, Ops>) {
+      if (has_contiguous_routines(ops)) return vector_slice_tasks(exec, sliced_.pattern, ops);
     }
     return sliced_.count();
   }
@@ -117,18 +83,9 @@ class PackedSlices : public Kernel {
   void apply(const Exec& exec, [[maybe_unused]] const Matrix& A, const Ops& ops) const {
     static const std::string label = std::string("rowfold::") + Parameters::traits.name;
     const auto& pattern = sliced_.pattern;
-    if constexpr (runs_in_registers<Ops>) {
+    if constexpr (slices_fit_registers<Exec, Matrix, Ops>) {
       if (has_contiguous_routines(ops)) {
-        using Functor = VectorSellKernel<Scalar, Ops>;
-        const simd::Slices<Scalar> matrix{
-            ops.y_rows,           pattern.slices.data(),  pattern.order.data(),
-            pattern.steps.data(), pattern.columns.data(), sliced_.packed.values.data(),
-            stays_cached(exec, A)};
-        const auto steps = static_cast<std::int64_t>(pattern.steps.extent(0));
-        const int tasks = host_tasks(exec, ops);
-        return for_each_on_host(label, exec, tasks, host_work(ops),
-                                tallied(Functor{matrix, divide_up(steps + sliced_.count(), tasks),
-                                                ops, simd::table()}));
+        return sum_vector_slices(label, exec, A, pattern, sliced_.packed.values.data(), {}, ops);
       }
     }
     constexpr int sum_bytes = sizeof(typename Ops::Y) * Ops::width;
@@ -140,24 +97,10 @@ class PackedSlices : public Kernel {
   }
 
  private:
-  template <class Ops>
-  static constexpr bool runs_in_registers =
-      vectorizable_as_real<Exec, Matrix, Ops>&& Backend<Exec>::lanes == simd::slice_rows;
+  static constexpr int padding_bytes = sizeof(Scalar) + sizeof(typename Matrix::Offset);
 
-  /// A packed entry is about a third of the work of one in a row.
-  template <class Ops>
-  std::int64_t host_work(const Ops& ops) const {
-    return static_cast<std::int64_t>(sliced_.packed.values.extent(0)) * ops.vectors() / 3;
-  }
-
-  template <class Ops>
-  int host_tasks(const Exec& exec, const Ops& ops) const {
-    const int threads = Backend<Exec>::processors(exec);
-    return threads * tasks_per_thread(threads, host_work(ops));
-  }
-
-  static SliceRules rules(const Sell& sell) { return {sell.sort_rows, false, true}; }
-  static SliceRules rules(const Ell&) { return {false, true, true}; }
+  static SliceRules rules(const Sell& sell) { return {sell.sort_rows, false, true, padding_bytes}; }
+  static SliceRules rules(const Ell&) { return {false, true, true, padding_bytes}; }
 
   Builder sliced_;
 };

@@ -29,6 +29,16 @@ struct SlicedPattern {
 
   KOKKOS_FORCEINLINE_FUNCTION bool sorted() const { return order.extent(0) > 0; }
 
+  KOKKOS_FUNCTION std::int64_t places() const {
+    return static_cast<std::int64_t>(steps.extent(0)) * Lanes;
+  }
+
+  /// What a step's columns take.
+  KOKKOS_FORCEINLINE_FUNCTION static int stored_bytes(Form form, Mask leaders) {
+    if (form == Form::diagonal) return 0;
+    return count_bits(leaders) * static_cast<int>(form == Form::narrow ? 2 : sizeof(Index));
+  }
+
   /// Past the last row, it gives a number that is past it too.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t row_at(std::int64_t place) const {
     return sorted() ? (place & ~std::int64_t{sort_window - 1}) + load(order(place)) : place;
@@ -59,6 +69,8 @@ struct PaddedValues {
   KOKKOS_FORCEINLINE_FUNCTION Scalar take(int k) const {
     return load<Reuse::never>(next[k * Lanes]);
   }
+  /// What was taken may be a code for it.
+  KOKKOS_FORCEINLINE_FUNCTION static Scalar value(const Scalar& taken) { return taken; }
   KOKKOS_FORCEINLINE_FUNCTION void advance(int steps) { next += steps * Lanes; }
 };
 

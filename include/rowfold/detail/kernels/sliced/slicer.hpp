@@ -4,6 +4,7 @@
 #include <rowfold/detail/kernels/sliced/fill_slices.hpp>
 #include <rowfold/detail/kernels/sliced/measure_slices.hpp>
 #include <rowfold/detail/kernels/sliced/sliced_pattern.hpp>
+#include <rowfold/detail/kernels/sliced/sort_rows.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
 #include <rowfold/detail/matrix/packed_values.hpp>
 #include <rowfold/detail/matrix/statistics.hpp>
@@ -22,6 +23,8 @@ struct SliceRules {
   bool one_width = false;
   /// Lay out padded values too.
   bool packs = false;
+  /// What a lane's place in a step costs, filled or not.
+  int padding_bytes = 0;
 };
 
 template <class Exec, class Matrix>
@@ -43,6 +46,8 @@ class Slicer {
            });
   }
 
+  Slicer() = default;
+
   Slicer(const Exec& exec, const Matrix& A, const Statistics& statistics, SliceRules rules) {
     if (most_steps(statistics, rules) >= Sliced::max_steps) {
       fail_too_large("a sliced format", bytes_needed(statistics, rules),
@@ -51,13 +56,9 @@ class Slicer {
     const std::int64_t count = divide_up(A.rows, Sliced::lanes);
     slices_ = {exec, "rowfold::slices",
                [&](Carver& carve) { lay_out_slices(carve, count, rules); }};
-    for_each_index("rowfold::slices::sort_rows", exec,
-                   static_cast<std::int64_t>(pattern.order.extent(0)),
-                   SortRowsInWindows<typename Matrix::Graph, Sliced>{A.graph(), pattern});
-    const int padding_bytes =
-        rules.packs ? sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Offset) : 0;
+    sort_rows_in_windows(exec, A.graph(), pattern);
     for_each_warp("rowfold::slices::measure", exec, count,
-                  MeasureSlices<Matrix, Sliced>{A, pattern, padding_bytes,
+                  MeasureSlices<Matrix, Sliced>{A, pattern, rules.padding_bytes,
                                                 rules.one_width ? statistics.longest : 0});
     const SliceTotals totals = place_slices(exec, pattern.slices);
     steps_ = {exec, "rowfold::slices::steps",
@@ -73,8 +74,6 @@ class Slicer {
   Packed packed;
 
  private:
-  Slicer() = default;
-
   static std::int64_t most_steps(const Statistics& statistics, SliceRules rules) {
     return rules.one_width ? divide_up(statistics.rows, Sliced::lanes) * statistics.longest
                            : statistics.slice_steps;

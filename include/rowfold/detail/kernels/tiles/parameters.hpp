@@ -43,6 +43,8 @@ struct Tiles {
   int vectors_per_pass = 8;
   /// Give each vector warps of its own.
   bool warp_per_vector = false;
+  /// Ask for the next tile's values early. Only the short tiles of wide scalars gain by that.
+  bool reads_ahead = false;
 };
 
 }  // namespace rowfold::detail

@@ -56,13 +56,14 @@ struct FindSpans {
   Graph A;
   Spans spans;
   TileData<Matrix> data;
+  bool at_lines;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     if (i < data.row_ends.word_count()) data.row_ends.words(i) = 0;
     if (i < data.filled_rows.word_count()) data.filled_rows.words(i) = 0;
     if (i < data.spans() && data.cut_rows.any()) data.cut_rows.arrivals(i) = 0;
     if (i > data.spans()) return;
-    const Coordinate start = spans.start(A, i);
+    const Coordinate start = at_lines ? spans.start_at_a_line(A, i) : spans.start(A, i);
     const bool cuts = Spans::cuts_a_row(A, start);
     data.starts(i) = {static_cast<typename Graph::Offset>(start.position - A.first),
                       static_cast<typename Graph::Index>(start.row),
@@ -89,7 +90,7 @@ void build_tiles(const Exec& exec, const typename Matrix::Graph& A, Spans spans,
   using Graph = typename Matrix::Graph;
   const std::int64_t words = greater(data.row_ends.word_count(), data.filled_rows.word_count());
   for_each_index("rowfold::tiles::find_spans", exec, greater(data.spans() + 1, words),
-                 FindSpans<Matrix>{A, spans, data});
+                 FindSpans<Matrix>{A, spans, data, !Backend<Exec>::gpu});
   for_each_index("rowfold::tiles::mark_rows", exec, A.rows, MarkRows<Matrix>{A, data});
   if (data.narrow.any()) {
     for_each_warp("rowfold::tiles::narrow_columns", exec, data.spans(),

@@ -18,12 +18,18 @@ namespace rowfold::detail {
 
 /// Where a span's values come from: A itself.
 struct LiveValues {
-  KOKKOS_FORCEINLINE_FUNCTION LiveValues of_span(std::int64_t) const { return {}; }
+  bool reads_ahead = false;
+
+  KOKKOS_FORCEINLINE_FUNCTION LiveValues of_span(std::int64_t) const { return *this; }
 
   template <class Warp, class AnyTile, class Matrix>
   KOKKOS_FORCEINLINE_FUNCTION void load(const Warp& warp, AnyTile& tile, const Matrix& A,
                                         std::int64_t position) const {
     tile.load_values(warp, A, position);
+    constexpr int bytes = sizeof(typename Matrix::Scalar), size = AnyTile::size;
+    if (bytes > 8 && reads_ahead && tile.count > size) {
+      warp.prefetch_all(&A.values(position + size), lesser(tile.count - size, size) * bytes);
+    }
   }
 };
 
@@ -184,7 +190,11 @@ class Built<Tiles, Exec, Matrix> : public Kernel {
   template <class Ops>
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::tiles";
-    const TilesKernel<Matrix, Ops> functor{A.from_first(), data_, ops, parameters_.warp_per_vector};
+    const TilesKernel<Matrix, Ops> functor{A.from_first(),
+                                           data_,
+                                           ops,
+                                           parameters_.warp_per_vector,
+                                           {parameters_.reads_ahead && !A.permuted()}};
     launch_tiles(label, exec, parameters_.banded, functor);
   }
 
