@@ -64,7 +64,8 @@ void launch_range(const std::string& label, const Exec& exec, std::int64_t count
                   const Functor& functor, [[maybe_unused]] const Guard& sentry = {}) {
   if (count <= 0) return;
   if constexpr (is_guarded<Exec, Guard>) {
-    launch_range<Bounds, UsesScratch>(label, exec, count + sentry.count,
+    constexpr int lanes = Backend<Exec>::lanes;
+    launch_range<Bounds, UsesScratch>(label, exec, count + divide_up(sentry.count, lanes) * lanes,
                                       Guarded<Functor>{functor, count, sentry});
   } else if constexpr (launches_early<Exec>) {
     announced(label, exec, [&] { launch_early<Bounds>(exec, count, functor); });
@@ -181,6 +182,9 @@ struct WarpsOfRange {
     }
   }
 };
+
+template <class Warp, class Functor>
+inline constexpr bool takes_whole_warps<WarpsOfRange<Warp, Functor>> = true;
 
 /// Calls `functor(warp, i)` for each i below `count`, with a third argument if the functor names a
 /// type `Scratch<Warp>`. A RangePolicy gives consecutive indices to the lanes of a warp, and

@@ -52,6 +52,9 @@ struct Sentry {
 /// For a launch that never has one.
 struct NoSentry {};
 
+template <class Functor>
+inline constexpr bool takes_whole_warps = false;
+
 /// Gives the indices, or the team, that follow a kernel's own to the sentry.
 template <class Functor>
 struct Guarded {
@@ -60,9 +63,10 @@ struct Guarded {
   Sentry sentry;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
-    if (i < count) {
+    // A vote shows the compiler that a warp stays together, which spares it registers and checks.
+    if (takes_whole_warps<Functor> ? gpu::ballot(i < count) != 0 : i < count) {
       functor(i);
-    } else {
+    } else if (i - count < sentry.count) {
       sentry(i - count);
     }
   }
