@@ -57,8 +57,10 @@ bool wants_slices(const Problem& problem, const Options& options) {
     return false;
   }
   // On short rows more padding pays, if it costs no time on memory or if AVX2 slows the rivals.
-  if ((has_only_avx2(problem) || is_cached(problem, limits)) &&
-      rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
+  // Below three entries, to scatter y costs more than AVX2's slices save.
+  const bool padding_pays =
+      is_cached(problem, limits) || (has_only_avx2(problem) && rows.mean() >= 3);
+  if (padding_pays && rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
       padding(problem) < limits.avx2_sell_padding) {
     return true;
   }
@@ -82,6 +84,8 @@ Dense wanted_dense(const Request& request) {
       rows.nnz > UINT32_MAX || !repays(request.options, dense_set_up)) {
     return Dense::nothing;
   }
+  // A row that threads share is summed plainly.
+  if (rows.rows < std::int64_t{4} * problem.device.processors) return Dense::nothing;
   const bool repeated = rows.repeated_rows > 0.4 && rows.adjacent > 0.7;
   if (problem.use.interleaved) {
     const bool one_register =
@@ -161,7 +165,9 @@ bool wants_segments(const Request& request) {
   if (rows.locality < limits.segments_locality && !cached) return false;
   if (has_only_avx2(problem) && !rows_defeat_a_loop(rows, limits)) return false;
   // Long rows are summed faster one by one, unless 16-bit columns save time on memory.
-  const double mean_in_floats = rows.mean() * problem.scalar_bytes / sizeof(float);
+  // Even rows cost a loop no wrong guesses, so it catches up as soon in float as in double.
+  const int bytes = has_even_rows(rows, limits) ? int{sizeof(double)} : problem.scalar_bytes;
+  const double mean_in_floats = rows.mean() * bytes / sizeof(float);
   const bool long_rows = mean_in_floats > limits.segments_mean && rows.spread < rows.mean();
   return has_real_routines(problem) && repays(request.options, segments_set_up) &&
          !(long_rows && cached);
