@@ -4,9 +4,11 @@
 import argparse
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyamg
+from numpy.typing import NDArray
 from scipy import sparse
 
 COARSEST_ROWS = 500
@@ -16,8 +18,8 @@ def write_levels(program: Path, system: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     subprocess.check_call([program, system, folder])
 
-    def take(name: str, kind: type) -> np.ndarray:
-        array = np.fromfile(folder / name, kind)
+    def take(name: str, kind: type[np.generic]) -> NDArray[Any]:
+        array: NDArray[Any] = np.fromfile(folder / name, kind)
         (folder / name).unlink()
         return array
 

@@ -36,17 +36,24 @@ struct RowLoops {
     __builtin_memcpy(v.y + row, &sums, sizeof sums);
   }
 
+  static T value(const ClassTerms<T, int>* terms, unsigned k) {
+    return terms[k / class_batch].values[k % class_batch];
+  }
+  static int offset(const ClassTerms<T, int>* terms, unsigned k) {
+    return terms[k / class_batch].offsets[k % class_batch];
+  }
+
   /// `Registers` registers of rows of one class.
   template <int Registers>
-  static void sum_class(const ClassTerm<T, int>* terms, int length, std::int64_t row,
+  static void sum_class(const ClassTerms<T, int>* terms, int length, std::int64_t row,
                         const Vectors<T>& v) {
     Values sums[Registers] = {};
     for (int k = 0; k < length; ++k) {
-      const T* x = v.x + (row + terms[k].offset);
-      for (int r = 0; r < Registers; ++r) sums[r] += terms[k].value * load(x + r * lanes);
+      const T* x = v.x + (row + offset(terms, k));
+      for (int r = 0; r < Registers; ++r) sums[r] += value(terms, k) * load(x + r * lanes);
     }
     for (int r = 0; r < Registers; ++r) {
-      if (length > 0) fetch_ahead<V>(v.x + (row + terms[length - 1].offset + r * lanes), 2048);
+      if (length > 0) fetch_ahead<V>(v.x + (row + offset(terms, length - 1) + r * lanes), 2048);
       fetch_ahead<V>(v.y + row + r * lanes, 2048);
       finish_all(v, row + r * lanes, sums[r]);
     }
@@ -57,7 +64,7 @@ struct RowLoops {
     const Vectors<T> v = vectors;  // A copy that no store to y can alias.
     while (row < last && A.of_row[row] != stray_row) {
       const int slot = A.of_row[row], length = A.lengths[slot];
-      const ClassTerm<T, int>* terms = A.terms + slot * A.stride;
+      const ClassTerms<T, int>* terms = A.terms + slot * A.stride;
       std::int64_t end = row + 1;
       while (end < last && A.of_row[end] == slot) ++end;
       for (; row + abreast * lanes <= end; row += abreast * lanes)
@@ -66,7 +73,7 @@ struct RowLoops {
       for (; row < end; ++row) {
         T sum = 0;
         for (int k = 0; k < length; ++k) {
-          sum += terms[k].value * v.x[row + terms[k].offset];
+          sum += value(terms, k) * v.x[row + offset(terms, k)];
           asm("" : "+x"(sum));  // Or the compiler sets up a vector loop for each row.
         }
         finish_one<V>(v, row, sum);

@@ -12,7 +12,7 @@ template <class T>
 struct Classes {
   const std::uint16_t* of_row;
   const std::uint8_t* lengths;
-  const ClassTerm<T, int>* terms;
+  const ClassTerms<T, int>* terms;
   int stride;
 };
 

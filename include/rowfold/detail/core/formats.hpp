@@ -73,11 +73,12 @@ inline constexpr int table_overhang = 512;
 inline constexpr int longest_coded_span = 3072;
 inline constexpr int longest_coded_row = 240;
 
-/// An entry of a class of rows.
+/// A few entries of a class of rows. Each lane of a GPU loads them whole, so they have no padding.
+inline constexpr int class_batch = 4;
 template <class Scalar, class Index>
-struct alignas(sizeof(Scalar) + sizeof(Index) > 8 ? 16 : 8) ClassTerm {
-  Scalar value;
-  Index offset;  ///< Its column less its row.
+struct alignas(16) ClassTerms {
+  Scalar values[class_batch];
+  Index offsets[class_batch];  ///< Each one's column less its row.
 };
 /// The class of a row that has none.
 inline constexpr std::uint16_t stray_row = UINT16_MAX;

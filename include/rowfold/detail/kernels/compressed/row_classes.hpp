@@ -19,18 +19,19 @@ namespace rowfold::detail {
 template <class Matrix>
 struct ClassedRows {
   using Index = typename Matrix::Index;
-  using Term = ClassTerm<typename Matrix::Scalar, Index>;
+  using Terms = ClassTerms<typename Matrix::Scalar, Index>;
   static constexpr Index vacant = -1;
 
   Matrix A;
-  int stride = 0;  ///< Terms that each slot has room for.
+  int stride = 0;  ///< Batches of terms that each slot has room for.
   Array<std::uint16_t> of_row;
   Array<Index> founders;  ///< The first row that came to each slot.
   Array<std::uint8_t> lengths;
-  Array<Term> terms;
+  Array<Terms> terms;
 
   void lay_out(Carver& carve, const Statistics& statistics, const RowClasses& parameters) {
-    stride = static_cast<int>(lesser<std::int64_t>(statistics.longest, RowClasses::longest_row));
+    stride = static_cast<int>(
+        divide_up(lesser<std::int64_t>(statistics.longest, RowClasses::longest_row), class_batch));
     carve(of_row, statistics.rows);
     carve(founders, parameters.slots);
     carve(lengths, parameters.slots);
@@ -39,7 +40,7 @@ struct ClassedRows {
 
   template <class Ops>
   KOKKOS_FORCEINLINE_FUNCTION typename Ops::Y sum(std::int64_t row, const Ops& ops) const {
-    constexpr int batch = 4;
+    constexpr int batch = class_batch;
     typename Ops::Y total(0);
     const int slot = load<Reuse::never>(of_row(row));
     if (slot == stray_row) {
@@ -49,29 +50,24 @@ struct ClassedRows {
       }
       return total;
     }
-    const Term* next = &stepped(terms.data(), slot * stride);
-    const auto* x = ops.x.data;
+    const Terms* next = &stepped(terms.data(), slot * stride);
     const auto take = [&](auto exists) {
-      Term term[batch] = {};
+      const Terms own = load(*next);
       typename Ops::X factors[batch] = {};
       ROWFOLD_UNROLL
       for (int k = 0; k < batch; ++k) {
-        if (exists(k)) term[k] = load(next[k]);
-      }
-      ROWFOLD_UNROLL
-      for (int k = 0; k < batch; ++k) {
         if (exists(k))
-          factors[k] = load(stepped(x, static_cast<Index>(row) + term[k].offset, ops.x.row_bytes));
+          factors[k] = ops.gather(static_cast<Index>(static_cast<Index>(row) + own.offsets[k]), 0);
       }
       ROWFOLD_UNROLL
       for (int k = 0; k < batch; ++k) {
-        if (exists(k)) total += ops.times(term[k].value, factors[k]);
+        if (exists(k)) total += ops.times(own.values[k], factors[k]);
       }
     };
     int left = load(lengths(slot));
     ROWFOLD_UNROLL_BY_1
-    for (; left >= batch; left -= batch, next += batch) take([](int) { return true; });
-    take([&](int k) { return k < batch - 1 && k < left; });
+    for (; left >= batch; left -= batch, ++next) take([](int) { return true; });
+    if (left > 0) take([&](int k) { return k < batch - 1 && k < left; });
     return total;
   }
 
@@ -97,7 +93,8 @@ struct ClassifyRows {
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, Count& strays) const {
     const std::int64_t row = i * stride;
-    const int slot = rows.A.row_length(row) <= rows.stride ? find(row) : int{stray_row};
+    const int slot =
+        rows.A.row_length(row) <= rows.stride * class_batch ? find(row) : int{stray_row};
     rows.of_row(row) = static_cast<std::uint16_t>(slot);
     if (slot == stray_row) ++strays.count;
   }
@@ -128,9 +125,9 @@ struct ClassifyRows {
     const Matrix& A = rows.A;
     rows.lengths(slot) = static_cast<std::uint8_t>(A.row_length(row));
     for (std::int64_t k = 0; k < A.row_length(row); ++k) {
-      auto& term = rows.terms(slot * rows.stride + k);
-      term.value = A.values(A.row_begin(row) + k);
-      term.offset = static_cast<Index>(A.column(A.row_begin(row) + k) - row);
+      auto& terms = rows.terms(slot * rows.stride + k / class_batch);
+      terms.values[k % class_batch] = A.values(A.row_begin(row) + k);
+      terms.offsets[k % class_batch] = static_cast<Index>(A.column(A.row_begin(row) + k) - row);
     }
     return slot;
   }
