@@ -9,6 +9,8 @@ paths from the repository's root:
 """
 
 import argparse
+import csv
+import json
 import re
 import shlex
 import sys
@@ -164,6 +166,32 @@ def solves(by_case: Races, _: argparse.Namespace) -> Table:
     return Table([*header, *gains], rows, text_columns=1)
 
 
+def counters(path: Path) -> Table:
+    """A CSV of a profiler's counters, whose columns of text come first."""
+    with path.open(newline="", encoding="utf-8") as file:
+        lines = [[plain(cell) for cell in line] for line in csv.reader(file)]
+    if len(lines) < 2:
+        raise InputError(f"{path} has no counters")
+    return Table(lines[0], lines[1:], sum(not cell[:1].isdigit() for cell in lines[1]))
+
+
+def readers(path: Path) -> Table:
+    """From reader/measure.py: each reader's median times, and its peak memory."""
+    rows = [
+        [
+            plain(size["file"]),
+            plain(name),
+            *(f"{reader['median'][time]:#.3g}" for time in ("wall_s", "cpu_s")),
+            three_digits(reader["peak_bytes"] / size["csr_bytes"]),
+        ]
+        for size in json.loads(path.read_text(encoding="utf-8"))["sizes"]
+        for name, reader in size["readers"].items()
+    ]
+    return Table(
+        ["file", "reader", "wall time, s", "CPU time, s", "peak memory ÷ CSR arrays"], rows, 2
+    )
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -190,6 +218,10 @@ def make_parser() -> argparse.ArgumentParser:
     command.set_defaults(vectors=None)
     command.add_argument("--contenders", nargs="+", metavar="NAME")
     command.add_argument("--rivals", nargs="+", default=["any-peer"], metavar="NAME")
+    for of_file in (counters, readers):
+        command = commands.add_parser(of_file.__name__, help=of_file.__doc__)
+        command.set_defaults(of_file=of_file)
+        command.add_argument("file", type=Path)
     command = commands.add_parser("refresh", help="Rewrite the marked tables in documents.")
     command.add_argument("documents", nargs="+", type=Path)
     command.add_argument("--check", action="store_true", help="change nothing; fail if stale")
@@ -197,6 +229,8 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def render(arguments: argparse.Namespace, folder: Path) -> str:
+    if "of_file" in arguments:
+        return markdown(*arguments.of_file(folder / arguments.file))
     if arguments.command == "shapes":
         return markdown(*shapes(select(arguments, folder), arguments))
     if arguments.products is None:

@@ -1,5 +1,7 @@
 """perf_tests/tables.py, on results whose scores are worked out on paper."""
 
+import json
+
 from support import SCRIPTS, ToolTest, record
 
 RESULTS = [
@@ -49,6 +51,18 @@ class Tables(ToolTest):
         lines = self.script("tables.py", "solves", "s.json", "--mode=gamg").stdout.splitlines()
         self.assertEqual(lines[2], "| a | 5 / 7 | 8.00 | 1.00 | 8.00 | 0.50 | 3.00 |")
         self.assertEqual(lines[4], "| geometric mean |  |  |  | **4.00** | **1.00** | **3.00** |")
+
+    def test_counters_keep_their_text_as_text(self):
+        self.write("c.csv", 'matrix,µs\n"a|b, c",12\n')
+        lines = self.script("tables.py", "counters", "c.csv").stdout.splitlines()
+        self.assertEqual(lines, ["| matrix | µs |", "| --- | ---: |", r"| a\|b, c | 12 |"])
+
+    def test_a_readers_memory_is_a_multiple_of_the_matrix(self):
+        text = {"median": {"wall_s": 0.5, "cpu_s": 0.25}, "peak_bytes": 30}
+        size = {"file": "a.mtx", "csr_bytes": 20, "readers": {"text": text}}
+        self.write("read.json", json.dumps({"sizes": [size]}))
+        lines = self.script("tables.py", "readers", "read.json").stdout.splitlines()
+        self.assertEqual(lines[2:], ["| a.mtx | text | 0.500 | 0.250 | 1.50 |"])
 
     def test_products_share_a_table_and_are_never_mixed(self):
         arguments = ("times", "r.json", "--matrix=c", "--group=real", "--contenders", "plan")
