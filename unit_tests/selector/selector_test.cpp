@@ -158,11 +158,14 @@ TEST(Selector, PacksAFewSlicesOnlyIfOneThreadTakesThemAll) {
   EXPECT_EQ(best(on(cpu, even_rows(320, 500)), packing()).named(), "row-blocks");
 }
 
-TEST(Selector, SumsCachedDoublesRowByRowSoonerThanFloats) {
+TEST(Selector, SumsCachedDoublesRowByRowSoonerThanFloatsOfUnevenRows) {
   Problem problem = on(cpu, even_rows(10'000, 16));
+  problem.statistics.spread = 8;
   EXPECT_FALSE(best(problem).segmented());
   problem.scalar_bytes = 4;
   EXPECT_TRUE(best(problem).segmented());
+  problem.statistics.spread = 0;
+  EXPECT_FALSE(best(problem).segmented());
 }
 
 TEST(Selector, SumsScatteredColumnsRowByRow) {
