@@ -21,6 +21,38 @@ void decode_each(const char* codes, std::int64_t count, T* __restrict out, Value
   for (; i < count; ++i) out[i] = value(own[i]);
 }
 
+/// Fills each register by single loads, where GCC's own loop would extract every code from one. A
+/// register of equal codes, which a diagonal often is, takes one load.
+template <class V, class Code, class T>
+void decode_by_loads(const T* table, const char* codes, std::int64_t count, T* out) {
+  constexpr int run = V::bytes / sizeof(Code), lanes = V::bytes / sizeof(T);
+  const auto* own = reinterpret_cast<const Code*>(codes);
+  std::int64_t i = 0;
+  for (; i + run <= count; i += run) {
+    fetch_ahead<V>(own + i, 4096);
+    if (V::all_equal(own + i)) {
+      const T only = table[own[i]];
+      for (int k = 0; k < run; ++k) out[i + k] = only;
+      continue;
+    }
+#pragma GCC unroll 8
+    for (int k = 0; k < run; k += lanes) {
+      const auto values = V::each_at(table, own + i + k);
+      __builtin_memcpy(out + i + k, &values, sizeof values);
+    }
+  }
+  for (; i < count; ++i) out[i] = table[own[i]];
+}
+
+template <class V, class Code, class T>
+void decode_in_memory(const T* table, const char* codes, std::int64_t count, T* out) {
+  if constexpr (V::permutes) {
+    decode_each<V, Code>(codes, count, out, [table](unsigned code) { return table[code]; });
+  } else {
+    decode_by_loads<V, Code>(table, codes, count, out);
+  }
+}
+
 /// The values at those codes of a table that fills `Registers`.
 template <class V, int Registers, class Values, class Indices>
 Values look_up(const Values* table, Indices codes) {
@@ -51,7 +83,6 @@ ROWFOLD_FLATTEN void decode(const char* block, ValuePart part, std::int64_t begi
                             T* out) {
   const ClearUpperHalves<V> on_return;
   const auto* table = reinterpret_cast<const T*>(block + part.table);
-  const auto in_table = [table](unsigned code) { return table[code]; };
   const std::int64_t count = end - begin;
   const auto form = static_cast<ValueForm>(part.form);
   if (form == ValueForm::one) {
@@ -65,9 +96,9 @@ ROWFOLD_FLATTEN void decode(const char* block, ValuePart part, std::int64_t begi
       if (bytes <= 4 * V::bytes) return decode_in_registers<V, 4>(table, codes, count, out);
       if (bytes <= 8 * V::bytes) return decode_in_registers<V, 8>(table, codes, count, out);
     }
-    decode_each<V, std::uint8_t>(codes, count, out, in_table);
+    decode_in_memory<V, std::uint8_t>(table, codes, count, out);
   } else if (form == ValueForm::code16) {
-    decode_each<V, std::uint16_t>(block + (part.codes + 2 * begin), count, out, in_table);
+    decode_in_memory<V, std::uint16_t>(table, block + (part.codes + 2 * begin), count, out);
   } else {
     decode_each<V, float>(block + (part.codes + 4 * begin), count, out,
                           [](float value) { return T{value}; });

@@ -156,6 +156,16 @@ TEST_F(Compress, ShortTablesOfEachLengthGiveBackTheirValues) {
   }
 }
 
+TEST_F(Compress, OneOtherCodeInARunOfEqualOnesIsSeenInEveryPlace) {
+  for (const std::int64_t others : {1, 300}) {  // Codes of one byte, and of two.
+    Matrix A = with_distinct(1);
+    for (std::int64_t i = 0; i < others; ++i) A.values[i] = wide(1 + i);
+    for (std::size_t i = 0; i < A.values.size(); i += 67) A.values[i] = wide(1 + i % others);
+    EXPECT_THAT(exact_reason(A, coded()), HasSubstr("100% in parts with few"));
+    EXPECT_THAT(exact_reason(A, sliced()), HasSubstr("100% in parts with few"));
+  }
+}
+
 TEST_F(Compress, PaddingBesideInfAddsNothing) {
   const Matrix A = grid([](auto, auto) { return std::numeric_limits<long double>::infinity(); });
   const Vector y =
