@@ -35,6 +35,8 @@ bool suits_slices(const Problem& problem, const AnyKernel& rival) {
   if (rows.longest > longest_coded_row || rows.spread >= rows.mean()) return false;
   // A GPU's tiles end short rows sooner, unless these are much of a length.
   if (problem.device.gpu()) return rows.mean() >= 8 || padding(problem) < 1.6;
+  // AVX2 decodes too slowly to make up for padding that a packed plan would not accept.
+  if (has_only_avx2(problem)) return std::holds_alternative<Sell>(rival);
   // Dense runs need no gathers, which saves a CPU more than codes do.
   const auto* blocks = std::get_if<RowBlocks>(&rival);
   return blocks == nullptr || blocks->dense != Dense::runs;

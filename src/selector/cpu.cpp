@@ -1,6 +1,8 @@
 // The selector's rules for CPUs. Set-up costs come from 16 Xeon cores with AVX-512.
 #include "shapes.hpp"
 
+#include <algorithm>
+
 namespace rowfold::detail {
 namespace {
 
@@ -36,14 +38,13 @@ bool has_routines(const Problem& problem) {
   return problem.use.vector_types && problem.device.vector_bits > 0;
 }
 
-bool has_only_avx2(const Problem& problem) {
-  return problem.device.vector_bits == 256;
-}
-
 /// AVX2's scan is dear, and repays only where a loop over each row would mostly start and stop.
-bool rows_defeat_a_loop(const Statistics& rows, const Thresholds& limits) {
-  return rows.mean() < limits.avx2_tiny_mean ||
-         (rows.mean() < limits.avx2_short_mean && !has_even_rows(rows, limits));
+bool rows_defeat_a_loop(const Problem& problem, const Thresholds& limits) {
+  const Statistics& rows = problem.statistics;
+  if (has_even_rows(rows, limits)) {
+    return rows.mean() * problem.scalar_bytes / sizeof(float) < limits.avx2_tiny_mean;
+  }
+  return rows.mean() < std::max(limits.avx2_tiny_mean, limits.avx2_short_mean);
 }
 
 bool wants_slices(const Problem& problem, const Options& options) {
@@ -145,11 +146,19 @@ bool transposes(const Request& request) {
   const Problem& problem = request.problem;
   const bool threaded =
       problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
-  if (threaded) return repays(request.options, transposing_for_threads);
-  return request.options.pack && repays(request.options, transposing_for_one);
+  if (!threaded) return request.options.pack && repays(request.options, transposing_for_one);
+  // Live values are read through a map, which waits for memory once they outgrow the L3 cache. On
+  // two EPYC cores, that took up to 3.5 times as long as scattering.
+  constexpr double l3_in_own_caches = 32;
+  return repays(request.options, transposing_for_threads) &&
+         (request.options.pack || fits_in_cache(problem, l3_in_own_caches));
 }
 
 }  // namespace
+
+bool has_only_avx2(const Problem& problem) {
+  return problem.device.vector_bits == 256;
+}
 
 bool has_real_routines(const Problem& problem) {
   return has_routines(problem) && problem.use.y_bytes <= static_cast<int>(sizeof(double));
@@ -163,7 +172,7 @@ bool wants_segments(const Request& request) {
   const bool cached = is_cached(problem, limits);
   // On scattered columns the loads of x decide, and the plain loop was measured to be faster.
   if (rows.locality < limits.segments_locality && !cached) return false;
-  if (has_only_avx2(problem) && !rows_defeat_a_loop(rows, limits)) return false;
+  if (has_only_avx2(problem) && !rows_defeat_a_loop(problem, limits)) return false;
   // Long rows are summed faster one by one, unless 16-bit columns save time on memory.
   // Even rows cost a loop no wrong guesses, so it catches up as soon in float as in double.
   const int bytes = has_even_rows(rows, limits) ? int{sizeof(double)} : problem.scalar_bytes;

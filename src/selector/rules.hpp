@@ -57,6 +57,8 @@ bool is_cached(const Problem& problem, const Thresholds& limits);
 /// Whether nearly every entry fetches its own piece of x from beyond the cache.
 bool is_scattered(const Problem& problem, const Thresholds& limits);
 
+bool has_only_avx2(const Problem& problem);
+
 /// Whether a CPU has routines for segments and coded values in these types. Complex numbers have
 /// none.
 bool has_real_routines(const Problem& problem);

@@ -79,7 +79,8 @@ constexpr Thresholds cpu = [] {
   table.segments_mean = 24;
 
   // The rest is from two cores of an EPYC, on the suite. Segments take 0.33 to 1.12 at up to 5.0
-  // (dblp-2010), and 0.85 to 1.12 on even rows of 7.0 (stencil-7).
+  // (dblp-2010), and 0.85 to 1.12 on even rows of 7.0 (stencil-7). On even rows of 4.8, they take
+  // 0.84 in float and 1.39 in double (G3_circuit).
   table.avx2_tiny_mean = 6;
   // They take 0.52 to 0.77 at 12 (cit-HepPh), and 0.92 to 1.22 at 33 (ego-Twitter). sell takes 0.62
   // to 0.67 at 15 (lp_qap15), and 1.25 at 39 (bcsstk17_pattern).

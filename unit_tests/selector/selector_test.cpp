@@ -135,7 +135,11 @@ TEST(Selector, SumsBySegmentsOnlyWithVectorRoutines) {
 }
 
 TEST(Selector, KeepsAvx2sSegmentsForTinyOrShortUnevenRows) {
-  EXPECT_TRUE(best(on(avx2_cpu, even_rows(1'000'000, 3))).segmented());
+  EXPECT_TRUE(best(on(avx2_cpu, even_rows(1'000'000, 2))).segmented());
+  Problem tiny = on(avx2_cpu, even_rows(1'000'000, 5));
+  EXPECT_FALSE(best(tiny).segmented());
+  tiny.scalar_bytes = sizeof(float);
+  EXPECT_TRUE(best(tiny).segmented());
   EXPECT_TRUE(best(on(avx2_cpu, heavy_tail())).segmented());
   EXPECT_FALSE(best(on(avx2_cpu, even_rows(1'000'000, 9))).segmented());
   Statistics longer = heavy_tail();
@@ -170,6 +174,23 @@ TEST(Selector, SumsCachedDoublesRowByRowSoonerThanFloatsOfUnevenRows) {
 
 TEST(Selector, SumsScatteredColumnsRowByRow) {
   EXPECT_FALSE(best(on(cpu, scattered())).segmented());
+}
+
+TEST(Selector, ScattersALiveTransposeFarBeyondACpusCaches) {
+  EXPECT_TRUE(worth_transposing(on(avx2_cpu, even_rows(300'000, 19)), {}));
+  EXPECT_FALSE(worth_transposing(on(avx2_cpu, stencil()), {}));
+  EXPECT_TRUE(worth_transposing(on(avx2_cpu, stencil()), packing()));
+  EXPECT_TRUE(worth_transposing(on(cpu, stencil()), {}));
+}
+
+TEST(Selector, CodesSlicesWithAvx2OnlyWhereItWouldPackThem) {
+  Options options = packing();
+  options.compress = true;
+  Statistics rows = even_rows(3'000'000, 5);
+  EXPECT_EQ(best(on(avx2_cpu, rows), options).named(), "coded-slices");
+  rows.slice_steps *= 2;
+  EXPECT_EQ(best(on(avx2_cpu, rows), options).named(), "coded-values");
+  EXPECT_EQ(best(on(cpu, rows), options).named(), "coded-slices");
 }
 
 TEST(Selector, ScattersALiveTransposeOfScatteredColumns) {
