@@ -24,18 +24,18 @@ class Replay(TunerTest):
             self.assertEqual((found.cases, found.untimed), (110, 0))
             self.assertGreaterEqual(found.score, 0.97)
             self.assertGreaterEqual(found.worst, 0.8)
-            self.assertGreaterEqual(found.near / found.cases, 0.85)
+            self.assertGreaterEqual(found.near / found.cases, 0.9)
 
     def test_the_fit_finds_the_h100s_rules_by_itself(self):
         text = self.replay(["h100.json"], "--from", EVIDENCE / "rules-off.tuning")
         self.assertLess(figures(text)["plan-packed", "before"].score, 0.9)
-        self.assertGreaterEqual(figures(text)["plan-packed", "held out"].score, 0.95)
+        self.assertGreaterEqual(figures(text)["plan-packed", "held out"].score, 0.96)
 
-    def test_on_the_xeon_a_new_fit_gains_under_a_percent(self):
+    def test_on_the_xeon_a_new_fit_moves_nothing(self):
         text = self.replay(["xeon-real.json", "xeon-large.json"])
         self.assertIn("repeat 220 of the 220 recorded choices", text)
-        self.assertEqual(list(moves(text)), ["scattered_locality"])
+        self.assertEqual(moves(text), {})
         for plan in ("plan", "plan-packed"):
-            before, after = figures(text)[plan, "before"], figures(text)[plan, "after"]
+            before = figures(text)[plan, "before"]
             self.assertEqual((before.cases, before.untimed), (110, 0))
-            self.assertLess(after.score, 1.01 * before.score)
+            self.assertGreaterEqual(before.score, 0.97)
