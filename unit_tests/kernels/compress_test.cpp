@@ -177,7 +177,9 @@ TEST_F(Compress, OneOddEntryCostsOnlyItsOwnPart) {
   Matrix A = in_floats();
   A.values[3000] = wide(0);
   EXPECT_THAT(exact_reason(A, coded(0)), HasSubstr("92% in parts that floats hold"));
-  EXPECT_THAT(exact_reason(A, sliced(2)), testing::ContainsRegex("9.% in parts that floats hold"));
+  const int of_128_rows = detail::Backend<Kokkos::DefaultExecutionSpace>::lanes == 64 ? 1 : 2;
+  EXPECT_THAT(exact_reason(A, sliced(of_128_rows)),
+              testing::ContainsRegex("9.% in parts that floats hold"));
   A = constant();
   for (std::size_t i = 0; i < 90; ++i) A.values[i * 70] = wide(100 + static_cast<std::int64_t>(i));
   EXPECT_THAT(exact_reason(A, detail::RowClasses{16, 1}),
