@@ -10,8 +10,14 @@ constexpr Investment segments_set_up{15, 0.2};
 constexpr Investment dense_set_up{6, 0.25};
 constexpr Investment sell_set_up{60, 0.3};
 constexpr Investment panels_set_up{90, 0.3};
+constexpr Investment private_sums_set_up{1, 0.3};
 constexpr Investment transposing_for_threads{10, 0.7};
 constexpr Investment transposing_for_one{30, 0.3};
+
+/// By the built-in thresholds, for the rules that a tuning file does not move.
+bool has_far_columns(const Problem& problem) {
+  return is_scattered(problem, built_in(problem.device.kind));
+}
 
 /// The bytes of a row in an interleaved copy of x, or zero if the copy would not repay.
 int copied_bytes(const Problem& problem) {
@@ -26,8 +32,7 @@ int copied_bytes(const Problem& problem) {
   // On 16 Xeon cores with 12 entries a column, the copy costs time with 4 vectors and saves it with
   // 8. With scattered columns it saves a fifth with 2 vectors, and five sixths with 8.
   const bool reused = use.vectors > 4 && rows.nnz >= 10 * rows.cols;
-  const bool far =
-      rows.nnz >= 6 * rows.cols && is_scattered(problem, built_in(problem.device.kind));
+  const bool far = rows.nnz >= 6 * rows.cols && has_far_columns(problem);
   if (!reused && !far) return 0;
   int bytes = 2 * use.y_bytes;
   while (bytes < line && bytes < use.vectors * use.y_bytes) bytes *= 2;
@@ -141,17 +146,44 @@ std::vector<Choice> rank(const Request& request) {
   return choices;
 }
 
-bool transposes(const Request& request) {
-  // One thread scatters without atomics.
+bool is_threaded(const Problem& problem) {
+  return problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
+}
+
+bool wants_private_sums(const Request& request) {
   const Problem& problem = request.problem;
-  const bool threaded =
-      problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
-  if (!threaded) return request.options.pack && repays(request.options, transposing_for_one);
+  const Statistics& rows = problem.statistics;
+  if (!is_threaded(problem) || !has_routines(problem) || problem.use.vectors > 1) return false;
+  // On two EPYC cores, private sums beat both other routes on every matrix with up to 0.14 sums for
+  // each entry, and on most with up to 0.4. With one sum they drew. On scattered columns the others
+  // took 1.8 to 4.7 times as long, so those get as much memory as a transposed pattern would take.
+  const std::int64_t sums = rows.cols * (problem.device.processors - 1);
+  const std::int64_t most_sums = has_far_columns(problem) ? rows.nnz : rows.nnz / 2;
+  return sums <= most_sums && repays(request.options, private_sums_set_up);
+}
+
+std::vector<Choice> rank_scatterers(const Request& request) {
+  const auto atomically = shaped<RowBlocks>(request);
+  if (!wants_private_sums(request)) return {{atomically, why_atomics}};
+  RowBlocks privately = atomically;
+  privately.private_shares = request.problem.device.processors;
+  privately.private_bytes = request.problem.use.y_bytes;
+  return {{privately, "each thread adds into a y of its own, which needs no atomics"},
+          {atomically, why_atomics}};
+}
+
+bool transposes(const Request& request) {
+  const Problem& problem = request.problem;
+  // One thread scatters without atomics.
+  if (!is_threaded(problem)) {
+    return request.options.pack && repays(request.options, transposing_for_one);
+  }
+  if (!repays(request.options, transposing_for_threads)) return false;
+  if (request.options.pack) return true;
   // Live values are read through a map, which waits for memory once they outgrow the L3 cache. On
-  // two EPYC cores, that took up to 3.5 times as long as scattering.
+  // two EPYC cores, that took up to five times as long as atomics.
   constexpr double l3_in_own_caches = 32;
-  return repays(request.options, transposing_for_threads) &&
-         (request.options.pack || fits_in_cache(problem, l3_in_own_caches));
+  return !wants_private_sums(request) && fits_in_cache(problem, l3_in_own_caches);
 }
 
 }  // namespace
@@ -183,7 +215,7 @@ bool wants_segments(const Request& request) {
 }
 
 const Rules& cpu_rules() {
-  static constexpr Rules rules{rank, transposes};
+  static constexpr Rules rules{rank, rank_scatterers, transposes};
   return rules;
 }
 

@@ -159,6 +159,11 @@ std::vector<Choice> rank(const Request& request) {
   return Ranking(request).choices;
 }
 
+std::vector<Choice> rank_scatterers(const Request& request) {
+  if (request.problem.use.interleaved) return {{shaped<LanePerVector>(request), why_atomics}};
+  return {{shaped<MergePath>(request), why_atomics}};
+}
+
 bool transposes(const Request& request) {
   const Problem& problem = request.problem;
   if (!repays(request.options, transposing)) return false;
@@ -172,7 +177,7 @@ bool transposes(const Request& request) {
 }  // namespace
 
 const Rules& gpu_rules() {
-  static constexpr Rules rules{rank, transposes};
+  static constexpr Rules rules{rank, rank_scatterers, transposes};
   return rules;
 }
 

@@ -38,7 +38,10 @@ bool share_data(const AnyKernel& one, const AnyKernel& other) {
     return lanes->copied_bytes == std::get<LanePerVector>(other).copied_bytes;
   }
   const auto* blocks = std::get_if<RowBlocks>(&one);
-  return blocks == nullptr || blocks->copied_bytes == std::get<RowBlocks>(other).copied_bytes;
+  if (blocks == nullptr) return true;
+  const auto& others = std::get<RowBlocks>(other);
+  return blocks->copied_bytes == others.copied_bytes &&
+         blocks->private_bytes == others.private_bytes;
 }
 
 const std::vector<AnyKernel>& named_kernels() {

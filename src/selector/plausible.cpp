@@ -33,6 +33,11 @@ std::vector<AnyKernel> rivals(const Problem& problem, bool may_pack) {
   return kernels;
 }
 
+bool has_private_sums(const AnyKernel& kernel) {
+  const auto* blocks = std::get_if<RowBlocks>(&kernel);
+  return blocks != nullptr && blocks->private_shares > 0;
+}
+
 bool is_segmented(const AnyKernel& kernel) {
   const auto* blocks = std::get_if<RowBlocks>(&kernel);
   return blocks != nullptr && blocks->segmented;
@@ -43,7 +48,9 @@ std::string variant(const Candidate& candidate) {
   if (is_segmented(candidate.kernel)) words += " by segments";
   const auto* tiles = std::get_if<Tiles>(&candidate.kernel);
   if (tiles != nullptr && tiles->layout.narrow) words += " with 16-bit columns";
-  if (candidate.route == Route::scatter) words += " with atomics";
+  if (candidate.route == Route::scatter) {
+    words += has_private_sums(candidate.kernel) ? " with private sums" : " with atomics";
+  }
   if (candidate.route == Route::pattern) words += " on a pattern";
   return words;
 }

@@ -32,8 +32,12 @@ struct Choice {
 struct Rules {
   /// Kernels that read the rows of the problem's matrix, best first. The last needs no memory.
   std::vector<Choice> (*rank)(const Request&);
+  /// The same for kernels that add its rows into y.
+  std::vector<Choice> (*rank_scatterers)(const Request&);
   bool (*transposes)(const Request&);
 };
+
+inline constexpr const char* why_atomics = "adding into y with atomics needs no transpose";
 
 // Not constants, which hipcc would copy to the GPU, where it cannot link them.
 const Rules& gpu_rules();

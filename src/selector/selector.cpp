@@ -47,21 +47,14 @@ std::string describe_tuning(const Problem& problem, Route route) {
   return doubt == nullptr ? text : text + "; unmeasured tuning: " + doubt;
 }
 
-/// Kernels that add A's rows into y, and need no set-up.
-Choice scatterer(const Request& request) {
-  const char* why = "adding into y with atomics needs no transpose";
-  if (!request.problem.device.gpu()) return {shaped<RowBlocks>(request), why};
-  if (request.problem.use.interleaved) return {shaped<LanePerVector>(request), why};
-  return {shaped<MergePath>(request), why};
-}
-
 std::vector<Choice> choices_for(const Request& request) {
   if (request.problem.block > 1) return {{shaped<Blocks>(request), "the kernel for blocks"}};
   if (const auto named = named_kernel(request.options, 1)) {
     return {{shaped(*named, request), "it is named in the options"}};
   }
-  if (request.route == Route::scatter) return {scatterer(request)};
-  std::vector<Choice> choices = rules_for(request.problem.device).rank(request);
+  const Rules& rules = rules_for(request.problem.device);
+  if (request.route == Route::scatter) return rules.rank_scatterers(request);
+  std::vector<Choice> choices = rules.rank(request);
   if (request.options.compress) add_compressed(request, choices);
   return choices;
 }

@@ -129,6 +129,18 @@ TEST_P(VectorLevels, ScatterManyRaggedRows) {
   expect_right(A, *types.make(A, method), scaled_call(A, "H"));
 }
 
+/// With one vector, a second product finds the first one's sums in the workspace.
+TEST_P(VectorLevels, ScatterTwiceIntoAYWithGaps) {
+  const Matrix A = draw.matrix(std::vector<std::int64_t>(700, 13), 2100);
+  const auto multiplier = types.make(A, method);
+  for (const int gap : {0, 2}) {
+    Call call = draw_call(draw, A, "T");
+    call.gap = gap;
+    call.y.assign(call.y.size(), std::numeric_limits<long double>::quiet_NaN());
+    expect_right(A, *multiplier, call);
+  }
+}
+
 class VectorCounts : public VectorLevels {};
 
 /// Every number of registers of every width, on a matrix whose longest row threads must share.

@@ -183,6 +183,26 @@ TEST(Selector, ScattersALiveTransposeFarBeyondACpusCaches) {
   EXPECT_TRUE(worth_transposing(on(cpu, stencil()), {}));
 }
 
+TEST(Selector, GivesThreadsPrivateSumsWhileTheyAreFewBesideTheEntries) {
+  const auto shares = [](const Problem& problem, const Options& options = {}) {
+    const auto candidates = select(problem, options, Route::scatter);
+    EXPECT_EQ(std::get<RowBlocks>(candidates.back().kernel).private_shares, 0);
+    return std::get<RowBlocks>(candidates.front().kernel).private_shares;
+  };
+  Problem problem = on(cpu, even_rows(100'000, 30));
+  EXPECT_EQ(shares(problem), 16);
+  EXPECT_FALSE(worth_transposing(problem, {}));
+  EXPECT_TRUE(worth_transposing(problem, packing()));
+  Options once;
+  once.expected_calls = 1;
+  EXPECT_EQ(shares(problem, once), 0);
+  problem.use.vectors = 2;
+  EXPECT_EQ(shares(problem), 0);
+  EXPECT_EQ(shares(on(cpu, even_rows(2'000'000, 20))), 0);
+  EXPECT_EQ(shares(on(cpu, scattered())), 16);
+  EXPECT_EQ(shares(on(portable_cpu, scattered())), 0);
+}
+
 TEST(Selector, CodesSlicesWithAvx2OnlyWhereItWouldPackThem) {
   Options options = packing();
   options.compress = true;

@@ -55,6 +55,12 @@ std::vector<Method> reshaped_methods() {
     methods.push_back(reshaped<RowBlocks>("copied-" + to_string(bytes),
                                           [=](auto& own) { own.copied_bytes = bytes; }));
   }
+  for (const int shares : {2, 7}) {
+    methods.push_back(reshaped<RowBlocks>("private-" + to_string(shares), [=](auto& own) {
+      own.private_shares = shares;
+      own.private_bytes = shares == 2 ? 16 : 4;  // Four are too few for most types.
+    }));
+  }
   methods.push_back(reshaped<MergePath>("long-spans", [](auto& own) { own.span = 1500; }));
   for (const bool on : {false, true}) {
     methods.push_back(

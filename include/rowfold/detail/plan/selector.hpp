@@ -58,7 +58,7 @@ struct Problem {
 /// How a kernel gets at op(A).
 enum class Route {
   direct,   ///< It reads A's rows.
-  scatter,  ///< It reads A's rows and adds them into y with atomics.
+  scatter,  ///< It reads A's rows and adds them into y.
   pattern,  ///< It reads the rows of a transposed pattern, which points into A's live values.
   stored,   ///< It reads the rows of a transposed copy.
 };

@@ -25,6 +25,10 @@ struct RowBlocks {
   int copied_bytes = 0;
   /// Not together with segments.
   Dense dense = Dense::nothing;
+  /// Scatter in this many shares, each with a y of its own whose elements take `private_bytes`.
+  /// Zero for atomics.
+  int private_shares = 0;
+  int private_bytes = 0;
 };
 
 }  // namespace rowfold::detail

@@ -6,6 +6,7 @@
 #include <rowfold/detail/kernels/host/dense_runs.hpp>
 #include <rowfold/detail/kernels/host/interleave.hpp>
 #include <rowfold/detail/kernels/host/parameters.hpp>
+#include <rowfold/detail/kernels/host/private_sums.hpp>
 #include <rowfold/detail/kernels/host/scatter.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 
@@ -23,8 +24,8 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
  public:
   static std::size_t bytes_needed(const Statistics& statistics, const RowBlocks& parameters) {
     Data data;
-    Array<char> copy;
-    return bytes_of([&](Carver& carve) { lay_out(carve, statistics, parameters, data, copy); }) +
+    Array<char> room;
+    return bytes_of([&](Carver& carve) { lay_out(carve, statistics, parameters, data, room); }) +
            DenseRuns<Exec>::bytes_needed(statistics, parameters.dense);
   }
 
@@ -33,20 +34,22 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
       : share_(parameters.share),
         whole_rows_(statistics.longest <= long_row),
         segmented_(parameters.segmented),
-        copied_bytes_(parameters.copied_bytes) {
+        copied_bytes_(parameters.copied_bytes),
+        private_shares_(parameters.private_shares),
+        private_bytes_(parameters.private_bytes) {
     if constexpr (!Backend<Exec>::gpu) {
       if constexpr (has_vector_code<Matrix, typename Matrix::Scalar, typename Matrix::Scalar>) {
         if (parameters.dense != Dense::nothing) dense_ = {exec, A.graph(), parameters.dense};
       }
-      if (!segmented_ && copied_bytes_ == 0) return;
+      if (!segmented_ && copied_bytes_ == 0 && private_shares_ == 0) return;
       storage_ = {exec, "rowfold::row-blocks",
-                  [&](Carver& carve) { lay_out(carve, statistics, parameters, data_, copy_); }};
+                  [&](Carver& carve) { lay_out(carve, statistics, parameters, data_, room_); }};
       if (segmented_) build_tiles(exec, A.graph(), spans_of(parameters.layout), data_);
     }
   }
 
   std::size_t bytes() const { return storage_.bytes() + dense_.bytes(); }
-  bool has_workspace() const { return data_.cut_rows.any() || copied_bytes_ > 0; }
+  bool has_workspace() const { return data_.cut_rows.any() || room_.size() > 0; }
   PatternPart remembers() const {
     return dense_.bytes() > 0 ? PatternPart::columns : data_.remembers();
   }
@@ -82,7 +85,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
       }
       auto x = ops.x;
       if constexpr (vectorizable<Exec, Matrix, Ops> && Ops::width > 1) {
-        if (copies(ops)) x = interleave(exec, A, ops, copy_.data(), copied_bytes_);
+        if (copies(ops)) x = interleave(exec, A, ops, room_.data(), copied_bytes_);
       }
       sum_by_rows(label, exec, A, row_spans(exec, A, ops.vectors(), long_row), ops, x,
                   dense_.view());
@@ -91,14 +94,22 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
 
   template <class Ops>
   void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
+    if constexpr (vectorizable<Exec, Matrix, Ops> && Ops::width == 1) {
+      if (private_bytes_ >= static_cast<int>(sizeof(typename Ops::Y)) && simd::table() != nullptr) {
+        return scatter_privately(exec, A, private_shares_, room_.data(), ops);
+      }
+    }
     scatter_spans(exec, A, share_, ops);
   }
 
  private:
   static void lay_out(Carver& carve, const Statistics& statistics, const RowBlocks& parameters,
-                      Data& data, Array<char>& copy) {
+                      Data& data, Array<char>& room) {
     if (parameters.segmented) data.lay_out(carve, statistics, parameters.layout);
-    carve(copy, statistics.cols * parameters.copied_bytes);
+    const std::int64_t private_sums =
+        private_length(statistics.cols) * (parameters.private_shares - 1);
+    carve(room, greater(statistics.cols * parameters.copied_bytes,
+                        private_sums * parameters.private_bytes));
   }
 
   template <class Ops>
@@ -120,8 +131,10 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
   bool whole_rows_;
   bool segmented_;
   int copied_bytes_;
+  int private_shares_;
+  int private_bytes_;
   Data data_;
-  Array<char> copy_;
+  Array<char> room_;  ///< For the copy of x, or for the private sums.
   DenseRuns<Exec> dense_;
   Storage<Exec> storage_;
 };
