@@ -10,16 +10,6 @@ struct Registers {
   static constexpr int bytes = 32;
   static constexpr bool prefetches = true, permutes = false;
 
-  template <class Code>
-  static __m256d each_at(const double* table, const Code* codes) {
-    return __m256d{table[codes[0]], table[codes[1]], table[codes[2]], table[codes[3]]};
-  }
-  template <class Code>
-  static __m256 each_at(const float* table, const Code* codes) {
-    return __m256{table[codes[0]], table[codes[1]], table[codes[2]], table[codes[3]],
-                  table[codes[4]], table[codes[5]], table[codes[6]], table[codes[7]]};
-  }
-
   /// Of the codes that fill a register.
   template <class Code>
   static bool all_equal(const Code* codes) {

@@ -1,10 +1,12 @@
 // Turns a part's codes back into values. Where V `permutes`, a short table lies in registers.
 #pragma once
 
+#include "packs.hpp"
 #include "registers.hpp"
 
 #include <rowfold/detail/backend/simd_compressed.hpp>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace rowfold::detail::simd {
@@ -26,6 +28,7 @@ void decode_each(const char* codes, std::int64_t count, T* __restrict out, Value
 template <class V, class Code, class T>
 void decode_by_loads(const T* table, const char* codes, std::int64_t count, T* out) {
   constexpr int run = V::bytes / sizeof(Code), lanes = V::bytes / sizeof(T);
+  using Whole = Pack<V, T, lanes>;
   const auto* own = reinterpret_cast<const Code*>(codes);
   std::int64_t i = 0;
   for (; i + run <= count; i += run) {
@@ -37,8 +40,8 @@ void decode_by_loads(const T* table, const char* codes, std::int64_t count, T* o
     }
 #pragma GCC unroll 8
     for (int k = 0; k < run; k += lanes) {
-      const auto values = V::each_at(table, own + i + k);
-      __builtin_memcpy(out + i + k, &values, sizeof values);
+      const Code* some = own + i + k;
+      Whole::store(out + i + k, Whole::each([&](std::size_t lane) { return table[some[lane]]; }));
     }
   }
   for (; i < count; ++i) out[i] = table[own[i]];
