@@ -153,12 +153,15 @@ bool is_threaded(const Problem& problem) {
 bool wants_private_sums(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
-  if (!is_threaded(problem) || !has_routines(problem) || problem.use.vectors > 1) return false;
+  if (!is_threaded(problem) || !has_routines(problem)) return false;
+  // Each vector takes a pass over A, which only scattered columns repay.
+  const bool far = has_far_columns(problem);
+  if (problem.use.vectors > 1 && !far) return false;
   // On two EPYC cores, private sums beat both other routes on every matrix with up to 0.14 sums for
   // each entry, and on most with up to 0.4. With one sum they drew. On scattered columns the others
   // took 1.8 to 4.7 times as long, so those get as much memory as a transposed pattern would take.
   const std::int64_t sums = rows.cols * (problem.device.processors - 1);
-  const std::int64_t most_sums = has_far_columns(problem) ? rows.nnz : rows.nnz / 2;
+  const std::int64_t most_sums = far ? rows.nnz : rows.nnz / 2;
   return sums <= most_sums && repays(request.options, private_sums_set_up);
 }
 
@@ -181,7 +184,7 @@ bool transposes(const Request& request) {
   if (!repays(request.options, transposing_for_threads)) return false;
   if (request.options.pack) return true;
   // Live values are read through a map, which waits for memory once they outgrow the L3 cache. On
-  // two EPYC cores, that took up to five times as long as atomics.
+  // two EPYC cores, that took up to 5.4 times as long as atomics.
   constexpr double l3_in_own_caches = 32;
   return !wants_private_sums(request) && fits_in_cache(problem, l3_in_own_caches);
 }

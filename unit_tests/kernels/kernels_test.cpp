@@ -129,7 +129,7 @@ TEST_P(VectorLevels, ScatterManyRaggedRows) {
   expect_right(A, *types.make(A, method), scaled_call(A, "H"));
 }
 
-/// With one vector, a second product finds the first one's sums in the workspace.
+/// The second product finds the first one's private sums in the workspace.
 TEST_P(VectorLevels, ScatterTwiceIntoAYWithGaps) {
   const Matrix A = draw.matrix(std::vector<std::int64_t>(700, 13), 2100);
   const auto multiplier = types.make(A, method);

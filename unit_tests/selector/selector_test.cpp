@@ -200,6 +200,8 @@ TEST(Selector, GivesThreadsPrivateSumsWhileTheyAreFewBesideTheEntries) {
   EXPECT_EQ(shares(problem), 0);
   EXPECT_EQ(shares(on(cpu, even_rows(2'000'000, 20))), 0);
   EXPECT_EQ(shares(on(cpu, scattered())), 16);
+  problem.statistics = scattered();
+  EXPECT_EQ(shares(problem), 16);
   EXPECT_EQ(shares(on(portable_cpu, scattered())), 0);
 }
 

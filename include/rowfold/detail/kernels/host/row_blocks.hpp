@@ -57,6 +57,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
   template <class Ops>
   int vectors_per_pass([[maybe_unused]] const Ops& ops) const {
     if constexpr (vectorizable<Exec, Matrix, Ops>) {
+      if (has_private_sums<Ops>()) return 1;
       if (copies(ops)) return copied_bytes_ / static_cast<int>(sizeof(typename Ops::X));
       if (simd::table() != nullptr) return most_row_sums<typename Ops::Y>;
     }
@@ -95,7 +96,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
   template <class Ops>
   void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
     if constexpr (vectorizable<Exec, Matrix, Ops> && Ops::width == 1) {
-      if (private_bytes_ >= static_cast<int>(sizeof(typename Ops::Y)) && simd::table() != nullptr) {
+      if (has_private_sums<Ops>()) {
         return scatter_privately(exec, A, private_shares_, room_.data(), ops);
       }
     }
@@ -125,6 +126,11 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
   bool copies(const Ops& ops) const {
     return copied_bytes_ > static_cast<int>(sizeof(typename Ops::X)) && !ops.interleaved() &&
            simd::table() != nullptr;
+  }
+
+  template <class Ops>
+  bool has_private_sums() const {
+    return private_bytes_ >= static_cast<int>(sizeof(typename Ops::Y)) && simd::table() != nullptr;
   }
 
   std::int64_t share_;
