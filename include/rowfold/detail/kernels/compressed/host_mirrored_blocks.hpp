@@ -41,7 +41,7 @@ struct SharedBlocks {
   }
 
   /// A share's first row of blocks.
-  std::int64_t start_of(std::int64_t share) const {
+  KOKKOS_FUNCTION std::int64_t start_of(std::int64_t share) const {
     const std::int64_t items = (A.nnz() + A.rows) * share / shares;
     return first_where(0, A.rows / size, [&](std::int64_t row) {
       return A.row_begin(row * size) - A.first + row * size >= items;
