@@ -60,6 +60,13 @@ struct Common {
     __builtin_memcpy(to, &columns, sizeof columns);
   }
 
+  static __m256d load_three(const double* from) {
+    return _mm256_maskload_pd(from, _mm256_setr_epi64x(-1, -1, -1, 0));
+  }
+  static __m128 load_three(const float* from) {
+    return _mm_maskload_ps(from, _mm_setr_epi32(-1, -1, -1, 0));
+  }
+
   static void stream_line(char* to, const char* from) {
     for (int half = 0; half < 2; ++half) {
       _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + half,

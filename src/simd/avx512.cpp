@@ -42,6 +42,9 @@ struct Common {
     spill(static_cast<__m256i*>(to) + 1, high);
   }
 
+  static __m256d load_three(const double* from) { return _mm256_maskz_loadu_pd(0b111, from); }
+  static __m128 load_three(const float* from) { return _mm_maskz_loadu_ps(0b111, from); }
+
   static void stream_line(char* to, const char* from) {
     _mm512_stream_si512(reinterpret_cast<__m512i*>(to), _mm512_loadu_si512(from));
   }

@@ -7,24 +7,45 @@
 
 #include <rowfold/detail/backend/simd.hpp>
 
+#include <immintrin.h>
+
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace rowfold::detail::simd {
 
+/// Three numbers in a register of four, whose last lane is zero.
 template <class V, class T>
-constexpr int widest_within(int count) {
+struct Triple : Pack<V, T, 4> {
+  using Values = typename Pack<V, T, 4>::Values;
+
+  static Values load(const double* from) { return V::load_three(from); }
+  static Values load(const float* from) {
+    if constexpr (std::is_same_v<T, float>)
+      return V::load_three(from);
+    else
+      return _mm256_cvtps_pd(V::load_three(from));
+  }
+  template <class At>
+  static Values each(At at) {
+    return Values{at(0), at(1), at(2), 0};
+  }
+};
+
+template <class V, class T>
+constexpr int piece_within(int count) {
   int width = widest_pack<V, T>;
   while (width > count) width /= 2;
-  return width;
+  return count == 3 ? 3 : width;
 }
 
 /// The sums over the columns from `First` on, of blocks of side `Size`. The columns are cut into
-/// powers of two, so that no load needs a mask.
+/// powers of two, whose loads need no mask. Only three are faster in one piece.
 template <class V, class T, int Size, int First = 0>
 struct BlockSums {
-  static constexpr int width = widest_within<V, T>(Size - First);
-  using Piece = Pack<V, T, width>;
+  static constexpr int width = piece_within<V, T>(Size - First);
+  using Piece = std::conditional_t<width == 3, Triple<V, T>, Pack<V, T, width == 3 ? 4 : width>>;
 
   typename Piece::Values of_row[Size] = {};
   BlockSums<V, T, Size, First + width> rest;
@@ -40,10 +61,11 @@ struct BlockSums {
   }
 
   T total(int i) const {
-    T lanes[width];
+    constexpr int count = sizeof(of_row[i]) / sizeof(T);
+    T lanes[count];
     Piece::store(lanes, of_row[i]);
 #pragma GCC unroll 4
-    for (int half = width / 2; half > 0; half /= 2) {
+    for (int half = count / 2; half > 0; half /= 2) {
 #pragma GCC unroll 4
       for (int lane = 0; lane < half; ++lane) lanes[lane] += lanes[lane + half];
     }
@@ -67,9 +89,7 @@ void sum_block_row(const Rows<A>& span, std::int64_t position, std::int64_t end,
     for (; position < end; ++position) {
       const A* block = span.values + position * Size * Size;
 #pragma GCC unroll 8
-      for (int k = 0; k < Size * Size; k += per_line) {
-        if (!span.cached) stream_ahead<V>(block + k);
-      }
+      for (int k = 0; k < Size * Size; k += per_line) fetch_ahead<V, Cache::l1>(block + k, 2048);
       sums.add(block, x + std::int64_t{span.entries[position]} * Size * stride, stride);
     }
 #pragma GCC unroll 8

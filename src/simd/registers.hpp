@@ -45,14 +45,17 @@ struct InCache : V {
   static constexpr bool prefetches = false;
 };
 
+/// Where a prefetch leaves its line. One on its way to L1 holds one of very few buffers, so that
+/// pays only in loops with few other loads.
+enum class Cache { l2 = 2, l1 = 3 };
+
 /// One core's own prefetcher keeps too few lines in flight to use its share of the bandwidth.
-template <class V>
+template <class V, Cache Level = Cache::l2>
 void fetch_ahead(const void* now, std::uintptr_t bytes) {
   if (!V::prefetches) return;
-  // Into L2 only: a line on its way to L1 holds one of very few buffers.
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the array.
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(now) + bytes),
-                     0, 2);
+                     0, static_cast<int>(Level));
 }
 
 template <class V, class T>
