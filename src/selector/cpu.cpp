@@ -14,11 +14,6 @@ constexpr Investment private_sums_set_up{1, 0.3};
 constexpr Investment transposing_for_threads{10, 0.7};
 constexpr Investment transposing_for_one{30, 0.3};
 
-/// By the built-in thresholds, for the rules that a tuning file does not move.
-bool has_far_columns(const Problem& problem) {
-  return is_scattered(problem, built_in(problem.device.kind));
-}
-
 /// The bytes of a row in an interleaved copy of x, or zero if the copy would not repay.
 int copied_bytes(const Problem& problem) {
   constexpr int line = 64;
@@ -98,9 +93,10 @@ Dense wanted_dense(const Request& request) {
         problem.use.vectors * problem.use.y_bytes * 8 <= problem.device.vector_bits;
     return repeated && one_register ? Dense::groups : Dense::nothing;
   }
-  // In the cache, a fast gather beats the loads of runs. Beyond it, runs save the bytes of columns.
-  if (problem.device.gathers && is_cached(problem, built_in(problem.device.kind))) {
-    return repeated ? Dense::groups : Dense::nothing;
+  // In the cache, a gather that serves a whole group beats the loads of runs. Beyond it, runs save
+  // the bytes of columns.
+  if (repeated && problem.device.gathers && is_cached(problem, built_in(problem.device.kind))) {
+    return Dense::groups;
   }
   return repeated || rows.adjacent > 0.8 ? Dense::runs : Dense::nothing;
 }
@@ -157,9 +153,8 @@ bool wants_private_sums(const Request& request) {
   // Each vector takes a pass over A, which only scattered columns repay.
   const bool far = has_far_columns(problem);
   if (problem.use.vectors > 1 && !far) return false;
-  // On two EPYC cores, private sums beat both other routes on every matrix with up to 0.14 sums for
-  // each entry, and on most with up to 0.4. With one sum they drew. On scattered columns the others
-  // took 1.8 to 4.7 times as long, so those get as much memory as a transposed pattern would take.
+  // Beyond the cache, 16 Xeon cores beat the pattern with 0.57 sums for each entry, and lost
+  // with 1.1. Scattered columns gain most, so those get as much memory as the pattern would take.
   const std::int64_t sums = rows.cols * (problem.device.processors - 1);
   const std::int64_t most_sums = far ? rows.nnz : rows.nnz / 2;
   return sums <= most_sums && repays(request.options, private_sums_set_up);
@@ -182,7 +177,8 @@ bool transposes(const Request& request) {
     return request.options.pack && repays(request.options, transposing_for_one);
   }
   if (!repays(request.options, transposing_for_threads)) return false;
-  if (request.options.pack) return true;
+  // In the cache, passing private sums between 16 Xeon cores took up to six times as long.
+  if (request.options.pack || is_cached(problem, built_in(problem.device.kind))) return true;
   // Live values are read through a map, which waits for memory once they outgrow the L3 cache. On
   // two EPYC cores, that took up to 5.4 times as long as atomics.
   constexpr double l3_in_own_caches = 32;

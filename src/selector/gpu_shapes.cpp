@@ -98,7 +98,7 @@ LanePerVector gpu_lanes(const Request& request) {
   const Device& device = problem.device;
   const Use& use = problem.use;
   const bool cached = is_cached(problem, built_in(device.kind));
-  const bool scattered = is_scattered(problem, built_in(device.kind));
+  const bool scattered = has_far_columns(problem);
 
   LanePerVector kernel;
   // A wider copy of x saves passes over A, but scatters the writes to y and leaves the cache

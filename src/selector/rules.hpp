@@ -61,6 +61,11 @@ bool is_cached(const Problem& problem, const Thresholds& limits);
 /// Whether nearly every entry fetches its own piece of x from beyond the cache.
 bool is_scattered(const Problem& problem, const Thresholds& limits);
 
+/// The same by the built-in thresholds, for the rules that a tuning file does not move.
+inline bool has_far_columns(const Problem& problem) {
+  return is_scattered(problem, built_in(problem.device.kind));
+}
+
 bool has_only_avx2(const Problem& problem);
 
 /// Whether a CPU has routines for segments and coded values in these types. Complex numbers have

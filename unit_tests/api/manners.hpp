@@ -25,10 +25,6 @@ class Manners : public testing::TestWithParam<Method> {
     if (!options) return;
     plan = CrsPlan(exec, A, *options);
     plan.prepare(exec, "T", y, x);
-    // Only one vector gets private sums here, so several are a use with its own set-up.
-    if (plan.decision("T").reason.find("a y of its own") != std::string::npos) {
-      plan.prepare(exec, "H", ys, xs);
-    }
   }
 
   /// Both directions, one vector and many, and the shortcut for an alpha of zero.

@@ -205,6 +205,16 @@ TEST(Selector, GivesThreadsPrivateSumsWhileTheyAreFewBesideTheEntries) {
   EXPECT_EQ(shares(on(portable_cpu, scattered())), 0);
 }
 
+TEST(Selector, TransposesAPatternThatStaysInTheCache) {
+  const Problem problem = on(cpu, even_rows(5'000, 60));
+  EXPECT_TRUE(worth_transposing(problem, {}));
+  Options few;
+  few.expected_calls = 5;
+  EXPECT_FALSE(worth_transposing(problem, few));
+  EXPECT_EQ(std::get<RowBlocks>(select(problem, few, Route::scatter).front().kernel).private_shares,
+            16);
+}
+
 TEST(Selector, CodesSlicesWithAvx2OnlyWhereItWouldPackThem) {
   Options options = packing();
   options.compress = true;
@@ -296,7 +306,7 @@ TEST(Selector, UsesTheDensePartsOfLongRowsOnACpu) {
   Statistics rows = even_rows(6'000, 60);
   EXPECT_EQ(dense(cpu, rows), Dense::nothing);
   rows.adjacent = 0.9;
-  EXPECT_EQ(dense(cpu, rows), Dense::nothing);
+  EXPECT_EQ(dense(cpu, rows), Dense::runs);
   EXPECT_EQ(dense(avx2_cpu, rows), Dense::runs);
   rows.repeated_rows = 0.66;
   EXPECT_EQ(dense(cpu, rows), Dense::groups);
