@@ -150,7 +150,8 @@ class LargeSteps : public Steps {};
 
 TEST_P(LargeSteps, AreExact) {
   constexpr std::int64_t length = 100;
-  const std::int64_t work = detail::least_stolen_work * (method.name == "sell" ? 3 : 1);
+  const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+  const std::int64_t work = detail::least_stolen_work(threads) * (method.name == "sell" ? 3 : 1);
   const Matrix A = draw.matrix(std::vector<std::int64_t>(work / length + 1, length), 50);
   expect_right(A, call_for(A, Kind::dot));
 }

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <Kokkos_Core.hpp>
 
 #include <atomic>
 #include <cstdint>
@@ -45,6 +46,33 @@ TEST(Stealing, EveryTaskRunsOnce) {
     }
   }
 }
+
+struct NoteThread {
+  std::thread::id* threads;
+
+  void operator()(std::int64_t task) const { threads[task] = std::this_thread::get_id(); }
+};
+
+void expect_the_threads_of_a_range_policy(std::int64_t count) {
+  const Kokkos::DefaultHostExecutionSpace exec;
+  std::vector<std::thread::id> ours(count), theirs(count);
+  for_each_on_threads("ours", exec, count, NoteThread{ours.data()});
+  for_each_index("theirs", exec, count, NoteThread{theirs.data()});
+  EXPECT_EQ(ours, theirs);
+}
+
+// A thread should meet the memory that it touched first.
+TEST(HostThreads, TakeTheTasksThatKokkosWouldGiveThem) {
+  const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+  for (const int count : {0, 1, threads}) expect_the_threads_of_a_range_policy(count);
+}
+
+#ifdef KOKKOS_ENABLE_OPENMP
+TEST(HostThreads, DoSoWithinTheCallersParallelRegion) {
+#pragma omp parallel num_threads(2)
+  expect_the_threads_of_a_range_policy(9);
+}
+#endif
 
 }  // namespace
 }  // namespace rowfold::detail

@@ -6,27 +6,46 @@
 #pragma once
 
 #include <rowfold/detail/backend/device.hpp>
+#include <rowfold/detail/backend/direct_launch.hpp>
 #include <rowfold/detail/core/scalars.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 
 #include <Kokkos_Core.hpp>
 
 #include <atomic>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
 namespace rowfold::detail {
 
-/// Rows plus entries that take long enough to repay the threads' looks at each other's shares.
-inline constexpr std::int64_t least_stolen_work = std::int64_t{1} << 20;
+/// Rows plus entries that take long enough to repay the threads' looks at each other's shares,
+/// which cost 16 Xeon cores about 5 µs.
+inline std::int64_t least_stolen_work(int threads) {
+  return greater(threads, 8) * (std::int64_t{1} << 17);
+}
+
+inline bool repays_stealing(int threads, std::int64_t work) {
+  return threads > 1 && work >= least_stolen_work(threads);
+}
 
 /// A thread's share is taken in about this many parts.
 inline constexpr int parts_per_share = 32;
 
 /// How many tasks to make of each thread's share of that much work.
 inline int tasks_per_thread(int threads, std::int64_t work) {
-  return threads > 1 && work >= least_stolen_work ? parts_per_share : 1;
+  return repays_stealing(threads, work) ? parts_per_share : 1;
+}
+
+/// for_each_index, by the quickest launch that the back end has.
+template <class Exec, class Functor>
+void for_each_on_threads(const std::string& label, const Exec& exec, std::int64_t count,
+                         const Functor& functor) {
+  using Direct = DirectLaunch<Exec>;
+  if constexpr (Direct::exists) {
+    if (Direct::allowed())
+      return announced(label, exec, [&] { Direct::run(exec, count, &functor); });
+  }
+  for_each_index(label, exec, count, functor);
 }
 
 /// The first task of a share that no thread has taken.
@@ -72,36 +91,22 @@ void for_each_stealing(const std::string& label, const Exec& exec, std::int64_t 
                        const Functor& functor) {
   constexpr int most_shares = 256;
   const int threads = Backend<Exec>::processors(exec);
-  if (threads == 1 || threads > most_shares) return for_each_index(label, exec, count, functor);
+  if (threads > most_shares) return for_each_on_threads(label, exec, count, functor);
   ShareCursor cursors[most_shares];
   const StealingKernel<Functor> kernel{functor, cursors, count, threads};
   kernel.reset();
-  for_each_index(label, exec, threads, kernel);
+  for_each_on_threads(label, exec, threads, kernel);
 }
-
-/// The caller has just written the functor, so each of its lines must come from that core's cache.
-/// This asks for all at once, where the kernel would wait for one after another.
-template <class Functor>
-struct FetchedKernel {
-  Functor functor;
-
-  void operator()(std::int64_t i) const {
-    for (std::size_t byte = 0; byte < sizeof(Functor); byte += 64) {
-      __builtin_prefetch(reinterpret_cast<const char*>(&functor) + byte);
-    }
-    functor(i);
-  }
-};
 
 /// for_each_index, except that `work` too small to repay waking the threads is done by the caller,
 /// and that the threads even out much work among themselves.
 template <class Exec, class Functor>
 void for_each_on_host(const std::string& label, const Exec& exec, std::int64_t count,
                       std::int64_t work, const Functor& functor) {
-  if (work >= least_stolen_work) return for_each_stealing(label, exec, count, functor);
-  if (work >= least_threaded_work) {
-    return for_each_index(label, exec, count, FetchedKernel<Functor>{functor});
+  if (repays_stealing(Backend<Exec>::processors(exec), work)) {
+    return for_each_stealing(label, exec, count, functor);
   }
+  if (work >= least_threaded_work) return for_each_on_threads(label, exec, count, functor);
   announced(label, exec, [&] {
     for (std::int64_t i = 0; i < count; ++i) functor(i);
   });

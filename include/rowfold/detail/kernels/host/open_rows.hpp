@@ -22,13 +22,21 @@ struct OpenRow {
 /// Their open rows lie on the caller's stack.
 inline constexpr int max_row_spans = 256;
 
-/// Cuts each thread's share into as many spans as repay stealing. An item is `weight` of work.
-template <class Exec, class Matrix>
-Spans row_spans(const Exec& exec, const Matrix& A, std::int64_t weight, std::int64_t long_row) {
-  const std::int64_t items = A.rows + A.nnz();
-  const int threads = items * weight < least_threaded_work ? 1 : Backend<Exec>::processors(exec);
-  const int tasks = threads * tasks_per_thread(threads, items * weight);
-  return {greater<std::int64_t>(divide_up(items, lesser(tasks, max_row_spans)), 1), long_row};
+/// The work of a product, in entries of a plain one. One short register takes a row of a block, or
+/// four vectors whose elements lie together.
+template <class Matrix, class Ops>
+std::int64_t row_work(const Matrix& A, const Ops& ops) {
+  const std::int64_t passes = ops.interleaved() ? divide_up(ops.vectors(), 4) : ops.vectors();
+  return (A.rows + A.nnz()) * A.block * divide_up(A.block, 4) * passes;
+}
+
+/// Cuts each thread's share into as many spans as repay stealing.
+template <class Exec, class Matrix, class Ops>
+Spans row_spans(const Exec& exec, const Matrix& A, const Ops& ops, std::int64_t long_row) {
+  const std::int64_t work = row_work(A, ops);
+  const int threads = work < least_threaded_work ? 1 : Backend<Exec>::processors(exec);
+  const int tasks = lesser(threads * tasks_per_thread(threads, work), max_row_spans);
+  return {greater<std::int64_t>(divide_up(A.rows + A.nnz(), tasks), 1), long_row};
 }
 
 /// Runs a kernel with the members `A`, `spans`, `ops` and `open_rows`, of which it sets the last.
@@ -43,8 +51,7 @@ void run_row_spans(const std::string& label, const Exec& exec, Functor functor) 
   functor.open_rows = reinterpret_cast<Open*>(room);
   // Here, so that a thread takes these lines from the caller's cache only if it has cut a row.
   for (std::int64_t span = 0; span < count; ++span) functor.open_rows[span].row = -1;
-  const std::int64_t work = (A.rows + A.nnz()) * A.block * A.block * ops.vectors();
-  for_each_on_host(label, exec, count, work, tallied(functor));
+  for_each_on_host(label, exec, count, row_work(A, ops), tallied(functor));
   for (const Open* open = functor.open_rows; open != functor.open_rows + count; ++open) {
     for (int k = 0; open->row >= 0 && k < A.block * ops.vectors(); ++k) {
       ops.y(open->row * A.block + k / ops.vectors(), k % ops.vectors()) +=

@@ -71,7 +71,7 @@ void scatter_privately(const Exec& exec, const Matrix& A, int shares, char* room
   const Spans spans{divide_up(work, shares), 0};
   const std::int64_t count = spans.count(A.rows, A.nnz());
   const PrivateVectors<Y> sums{reinterpret_cast<Y*>(room), private_length(A.cols), count - 1};
-  for_each_index(
+  for_each_on_threads(
       label, exec, count,
       PrivateScatterKernel<Matrix, Ops>{A, spans, simd::table(), simd_operands(ops), sums});
   const AddPrivateSumsKernel<Y> add{ops.y, A.cols, sums};

@@ -41,7 +41,6 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
       if constexpr (has_vector_code<Matrix, typename Matrix::Scalar, typename Matrix::Scalar>) {
         if (parameters.dense != Dense::nothing) dense_ = {exec, A.graph(), parameters.dense};
       }
-      if (!segmented_ && copied_bytes_ == 0 && private_shares_ == 0) return;
       storage_ = {exec, "rowfold::row-blocks",
                   [&](Carver& carve) { lay_out(carve, statistics, parameters, data_, room_); }};
       if (segmented_) build_tiles(exec, A.graph(), spans_of(parameters.layout), data_);
@@ -70,7 +69,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
     if constexpr (may_have_segments<Ops>) {
       if (has_segments(ops)) return data_.spans();
     }
-    return row_spans(exec, A, ops.vectors(), long_row).count(A.rows, A.nnz());
+    return row_spans(exec, A, ops, long_row).count(A.rows, A.nnz());
   }
 
   template <class Ops>
@@ -88,8 +87,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
       if constexpr (vectorizable<Exec, Matrix, Ops> && Ops::width > 1) {
         if (copies(ops)) x = interleave(exec, A, ops, room_.data(), copied_bytes_);
       }
-      sum_by_rows(label, exec, A, row_spans(exec, A, ops.vectors(), long_row), ops, x,
-                  dense_.view());
+      sum_by_rows(label, exec, A, row_spans(exec, A, ops, long_row), ops, x, dense_.view());
     }
   }
 
