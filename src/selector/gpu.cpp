@@ -95,9 +95,21 @@ class Ranking {
     }
   }
 
+  /// Whether a thread walks the longest row while the host launches the next kernel. The lighter
+  /// launch then saves about 5%.
+  bool hides_behind_a_launch() const {
+    const Use& use = problem_.use;
+    if (use.vectors > 1 || use.y_bytes > 8 || request_.route == Route::pattern) return false;
+    return rows_.nnz < std::int64_t{1024} * problem_.device.processors &&
+           longest_ <= limits_.thread_longest * (use.y_bytes == 8 ? 2 : 2.5) &&
+           fits_in_cache(problem_, limits_.thread_cache_share);
+  }
+
   void whole_rows() {
     if (short_ && fits_in_cache(problem_, limits_.thread_cache_share)) {
       add<RowPerThread>("every row is short");
+    } else if (hides_behind_a_launch()) {
+      add<RowPerThread>("the matrix is tiny, and this kernel launches soonest");
     }
     if (problem_.use.vectors == 1 && !short_) few_lanes();
     if (even_ && rows_.mean() > limits_.team_mean) {
@@ -117,7 +129,8 @@ class Ranking {
     const int bytes = problem_.use.y_bytes;
     const bool alike =
         2 * rows_.spread < rows_.mean() && longest_ < limits_.even_longest * rows_.mean();
-    if (bytes > 8 ? rows_.longest <= 512 : alike && (bytes == 8 || rows_.mean() < 32)) {
+    const bool local = rows_.locality >= limits_.scattered_locality;
+    if (bytes > 8 ? rows_.longest <= 512 : alike && local && (bytes == 8 || rows_.mean() < 32)) {
       add<LanePerVector>(
           "the matrix is small, and its rows are alike enough to get a few lanes each");
     }

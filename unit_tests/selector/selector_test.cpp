@@ -84,6 +84,18 @@ TEST(Selector, ChoosesLiveKernelsForAGpu) {
   EXPECT_EQ(best(on(gpu, scattered())).named(), "tiles");
 }
 
+TEST(Selector, GivesAThreadLongerRowsOnlyInATinyMatrix) {
+  EXPECT_EQ(best(on(gpu, even_rows(5'000, 14))).named(), "row-per-thread");
+  EXPECT_EQ(best(on(gpu, even_rows(5'000, 24))).named(), "lane-per-vector");
+  EXPECT_EQ(best(on(gpu, even_rows(50'000, 14))).named(), "lane-per-vector");
+}
+
+TEST(Selector, KeepsTilesForASmallMatrixWithScatteredColumns) {
+  Statistics rows = even_rows(50'000, 14);
+  rows.locality = 0.1;
+  EXPECT_EQ(best(on(gpu, rows)).named(), "tiles");
+}
+
 TEST(Selector, KeepsWholeColumnsForSingleLoads) {
   Device single_loads = cpu;
   single_loads.gathers = false;
