@@ -24,12 +24,12 @@ class Replay(TunerTest):
             self.assertEqual((found.cases, found.untimed), (110, 0))
             self.assertGreaterEqual(found.score, 0.97)
             self.assertGreaterEqual(found.worst, 0.8)
-            self.assertGreaterEqual(found.near / found.cases, 0.9)
+            self.assertGreaterEqual(found.near / found.cases, 0.95)
 
     def test_the_fit_finds_the_h100s_rules_by_itself(self):
         text = self.replay(["h100.json"], "--from", EVIDENCE / "rules-off.tuning")
         self.assertLess(figures(text)["plan-packed", "before"].score, 0.9)
-        self.assertGreaterEqual(figures(text)["plan-packed", "held out"].score, 0.96)
+        self.assertGreaterEqual(figures(text)["plan-packed", "held out"].score, 0.97)
 
     def test_on_the_xeon_a_new_fit_moves_nothing(self):
         text = self.replay(["xeon-real.json", "xeon-large.json"])
