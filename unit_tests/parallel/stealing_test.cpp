@@ -53,24 +53,26 @@ struct NoteThread {
   void operator()(std::int64_t task) const { threads[task] = std::this_thread::get_id(); }
 };
 
-void expect_the_threads_of_a_range_policy(std::int64_t count) {
-  const Kokkos::DefaultHostExecutionSpace exec;
-  std::vector<std::thread::id> ours(count), theirs(count);
-  for_each_on_threads("ours", exec, count, NoteThread{ours.data()});
-  for_each_index("theirs", exec, count, NoteThread{theirs.data()});
-  EXPECT_EQ(ours, theirs);
-}
-
 // A thread should meet the memory that it touched first.
 TEST(HostThreads, TakeTheTasksThatKokkosWouldGiveThem) {
-  const int threads = Kokkos::DefaultHostExecutionSpace().concurrency();
-  for (const int count : {0, 1, threads}) expect_the_threads_of_a_range_policy(count);
+  const Kokkos::DefaultHostExecutionSpace exec;
+  for (const int count : {0, 1, exec.concurrency()}) {
+    std::vector<std::thread::id> ours(count), theirs(count);
+    for_each_on_threads("ours", exec, count, NoteThread{ours.data()});
+    for_each_index("theirs", exec, count, NoteThread{theirs.data()});
+    EXPECT_EQ(ours, theirs);
+  }
 }
 
 #ifdef KOKKOS_ENABLE_OPENMP
-TEST(HostThreads, DoSoWithinTheCallersParallelRegion) {
-#pragma omp parallel num_threads(2)
-  expect_the_threads_of_a_range_policy(9);
+// Kokkos' versions differ in what they allow there, so this launches nothing.
+TEST(HostThreads, AreLeftToKokkosWithinTheCallersParallelRegion) {
+  using Direct = DirectLaunch<Kokkos::OpenMP>;
+  EXPECT_TRUE(Direct::allowed());
+  bool allowed_within = false;
+#pragma omp parallel num_threads(2) reduction(|| : allowed_within)
+  allowed_within = Direct::allowed();
+  EXPECT_FALSE(allowed_within);
 }
 #endif
 
