@@ -95,7 +95,7 @@ Dense wanted_dense(const Request& request) {
   }
   // In the cache, a gather that serves a whole group beats the loads of runs. Beyond it, runs save
   // the bytes of columns.
-  if (repeated && problem.device.gathers && is_cached(problem, built_in(problem.device.kind))) {
+  if (repeated && problem.device.gathers && stays_in_cache(problem)) {
     return Dense::groups;
   }
   return repeated || rows.adjacent > 0.8 ? Dense::runs : Dense::nothing;
@@ -178,7 +178,7 @@ bool transposes(const Request& request) {
   }
   if (!repays(request.options, transposing_for_threads)) return false;
   // In the cache, passing private sums between 16 Xeon cores took up to six times as long.
-  if (request.options.pack || is_cached(problem, built_in(problem.device.kind))) return true;
+  if (request.options.pack || stays_in_cache(problem)) return true;
   // Live values are read through a map, which waits for memory once they outgrow the L3 cache. On
   // two EPYC cores, that took up to 5.4 times as long as atomics.
   constexpr double l3_in_own_caches = 32;

@@ -16,8 +16,7 @@ TileLayout cpu_layout(const Problem& problem, bool segmented) {
   TileLayout layout;
   // Single loads take whole columns straight from memory. On an Ice Lake core, decoding 16 bits
   // first added up to 70% in float, and came out about even in double.
-  layout.narrow =
-      device.gathers && !is_cached(problem, built_in(device.kind)) && problem.statistics.pages < 16;
+  layout.narrow = device.gathers && !stays_in_cache(problem) && problem.statistics.pages < 16;
   // Every thread gets the same number of spans. A span's pages must be few enough for 16 bits.
   const std::int64_t share = cpu_share(problem);
   const std::int64_t spans_each = 1 + share / (layout.narrow || !segmented ? 2048 : 65536);

@@ -101,15 +101,16 @@ class Ranking {
     const Use& use = problem_.use;
     if (use.vectors > 1 || use.y_bytes > 8 || request_.route == Route::pattern) return false;
     return rows_.nnz < std::int64_t{1024} * problem_.device.processors &&
-           longest_ <= limits_.thread_longest * (use.y_bytes == 8 ? 2 : 2.5) &&
-           fits_in_cache(problem_, limits_.thread_cache_share);
+           longest_ <= limits_.thread_longest * (use.y_bytes == 8 ? 2 : 2.5);
   }
 
   void whole_rows() {
-    if (short_ && fits_in_cache(problem_, limits_.thread_cache_share)) {
-      add<RowPerThread>("every row is short");
-    } else if (hides_behind_a_launch()) {
-      add<RowPerThread>("the matrix is tiny, and this kernel launches soonest");
+    if (fits_in_cache(problem_, limits_.thread_cache_share)) {
+      if (short_) {
+        add<RowPerThread>("every row is short");
+      } else if (hides_behind_a_launch()) {
+        add<RowPerThread>("the matrix is tiny, and this kernel launches soonest");
+      }
     }
     if (problem_.use.vectors == 1 && !short_) few_lanes();
     if (even_ && rows_.mean() > limits_.team_mean) {

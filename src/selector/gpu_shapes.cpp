@@ -97,7 +97,7 @@ LanePerVector gpu_lanes(const Request& request) {
   const Statistics& rows = problem.statistics;
   const Device& device = problem.device;
   const Use& use = problem.use;
-  const bool cached = is_cached(problem, built_in(device.kind));
+  const bool cached = stays_in_cache(problem);
   const bool scattered = has_far_columns(problem);
 
   LanePerVector kernel;

@@ -61,7 +61,10 @@ bool is_cached(const Problem& problem, const Thresholds& limits);
 /// Whether nearly every entry fetches its own piece of x from beyond the cache.
 bool is_scattered(const Problem& problem, const Thresholds& limits);
 
-/// The same by the built-in thresholds, for the rules that a tuning file does not move.
+// Those two by the built-in thresholds, for the rules that a tuning file does not move.
+inline bool stays_in_cache(const Problem& problem) {
+  return is_cached(problem, built_in(problem.device.kind));
+}
 inline bool has_far_columns(const Problem& problem) {
   return is_scattered(problem, built_in(problem.device.kind));
 }
