@@ -7,31 +7,10 @@
 
 #include <rowfold/detail/backend/simd.hpp>
 
-#include <immintrin.h>
-
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 namespace rowfold::detail::simd {
-
-/// Three numbers in a register of four, whose last lane is zero.
-template <class V, class T>
-struct Triple : Pack<V, T, 4> {
-  using Values = typename Pack<V, T, 4>::Values;
-
-  static Values load(const double* from) { return V::load_three(from); }
-  static Values load(const float* from) {
-    if constexpr (std::is_same_v<T, float>)
-      return V::load_three(from);
-    else
-      return _mm256_cvtps_pd(V::load_three(from));
-  }
-  template <class At>
-  static Values each(At at) {
-    return Values{at(0), at(1), at(2), 0};
-  }
-};
 
 template <class V, class T>
 constexpr int piece_within(int count) {
@@ -45,7 +24,7 @@ constexpr int piece_within(int count) {
 template <class V, class T, int Size, int First = 0>
 struct BlockSums {
   static constexpr int width = piece_within<V, T>(Size - First);
-  using Piece = std::conditional_t<width == 3, Triple<V, T>, Pack<V, T, width == 3 ? 4 : width>>;
+  using Piece = Pack<V, T, width>;
 
   typename Piece::Values of_row[Size] = {};
   BlockSums<V, T, Size, First + width> rest;
@@ -63,7 +42,7 @@ struct BlockSums {
   T total(int i) const {
     constexpr int count = sizeof(of_row[i]) / sizeof(T);
     T lanes[count];
-    Piece::store(lanes, of_row[i]);
+    Pack<V, T, count>::store(lanes, of_row[i]);
 #pragma GCC unroll 4
     for (int half = count / 2; half > 0; half /= 2) {
 #pragma GCC unroll 4

@@ -88,6 +88,24 @@ struct Pack {
   }
 };
 
+/// Three real numbers in a register of four, whose last lane is zero. They can only be read.
+template <class V, class T>
+struct Pack<V, T, 3> {
+  using Values = typename Pack<V, T, 4>::Values;
+
+  static Values load(const double* from) { return V::load_three(from); }
+  static Values load(const float* from) {
+    if constexpr (std::is_same_v<T, float>)
+      return V::load_three(from);
+    else
+      return _mm256_cvtps_pd(V::load_three(from));
+  }
+  template <class At>
+  static Values each(At at) {
+    return Values{at(0), at(1), at(2), 0};
+  }
+};
+
 /// Real and imaginary parts alternate. `conjugated` speaks of the factors.
 template <class V, int Width>
 struct Pack<V, Complex, Width> {

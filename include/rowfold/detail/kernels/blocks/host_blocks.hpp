@@ -24,10 +24,9 @@ bool sum_blocks_on_host([[maybe_unused]] const std::string& label,
     for (int first = 0; first < ops.vectors(); first += width) {
       const Plain some = ops.template part<max_width>(first, lesser(width, ops.vectors() - first));
       const Spans spans = row_spans(exec, A, some, long_row);
-      run_row_spans(
-          label, exec,
-          VectorRowsKernel<Matrix, Plain, sums>{A, spans, some, routines->blocks,
-                                                simd_operands(some), stays_cached(exec, A)});
+      run_row_spans(label, exec,
+                    VectorRowsKernel<Matrix, Plain, sums>{A, spans, some, routines->blocks,
+                                                          simd_operands(some)});
     }
     return true;
   } else {
