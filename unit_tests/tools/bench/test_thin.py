@@ -16,16 +16,19 @@ class Thin(ToolTest):
         arguments = [word for product in products for word in ("--product", product)]
         ran, run = self.bench_json("uniform:rows=40,per-row=5", "--samples", "1", *arguments)
         self.assertEqual(run["skipped"], [])
+        on_cpu = run["selector_device"]["kind"] == "cpu"
         for mode, columns, chunk, chosen in [
             ("thin", 32, 32, "one-shot"),
             ("thin-reused-per-row9-chunk64", 100, 64, "plan"),
         ]:
+            # For such short rows a GPU chooses team-per-tile, whose reason gives tiles, not chunks.
+            cut = f" in chunks of {chunk}" if on_cpu else "; tiles of"
             for scalar in ("float", "double"):
                 case = [r for r in run["results"] if (r["mode"], r["scalar"]) == (mode, scalar)]
                 results = {result["contender"]: result for result in case}
                 self.assertLessEqual({chosen, *KERNELS}, set(results))
                 self.assertEqual({(r["ok"], r["vectors"]) for r in case}, {(True, columns)})
-                self.assertIn(f"{columns} columns in chunks of {chunk}", results[chosen]["reason"])
+                self.assertIn(f"{columns} columns{cut}", results[chosen]["reason"])
                 self.assertEqual(results[chosen]["setup_us"] > 0, chosen == "plan")
                 self.assertLess(results[chosen]["extra_bytes"], results[chosen]["matrix_bytes"])
         for product in products:
