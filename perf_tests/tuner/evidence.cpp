@@ -93,6 +93,15 @@ double median_time(const Json& record) {
   return bench::median(samples);
 }
 
+/// Segments and dense loops both keep memory, so only a result's reason tells them apart.
+Loop loop_of(const Json& record) {
+  const std::string reason = record.value("reason", "");
+  for (const char* start : {"the columns come in dense runs", "the rows repeat in groups"}) {
+    if (reason.rfind(start, 0) == 0) return Loop::dense;
+  }
+  return record.at("extra_bytes") != 0 ? Loop::segments : Loop::plain;
+}
+
 int number_of(const std::string& name, std::map<std::string, int>& numbers) {
   return numbers.emplace(name, static_cast<int>(numbers.size())).first->second;
 }
@@ -167,8 +176,8 @@ class Collection {
     record.at("rows").get_to(race.rows);
     record.at("cols").get_to(race.cols);
     record.at("nnz").get_to(race.nnz);
-    race.timings[contender] = {method_of(kernel, record.at("extra_bytes") != 0),
-                               record.contains("refresh_us"), median_time(record)};
+    race.timings[contender] = {method_of(kernel, loop_of(record)), record.contains("refresh_us"),
+                               median_time(record)};
   }
 
   /// The least of a method's times would favour those that ran most often, so one contender speaks
@@ -205,8 +214,9 @@ class Collection {
 
 }  // namespace
 
-std::string method_of(const std::string& kernel, bool segmented) {
-  return kernel == "row-blocks" && segmented ? kernel + " by segments" : kernel;
+std::string method_of(const std::string& kernel, Loop loop) {
+  if (kernel != "row-blocks" || loop == Loop::plain) return kernel;
+  return kernel + (loop == Loop::dense ? " by dense rows" : " by segments");
 }
 
 Evidence read_evidence(const std::vector<std::string>& paths) {

@@ -38,8 +38,11 @@ struct Evidence {
   std::vector<Trial> trials;
 };
 
-/// A kernel's name. The two ways in which row-blocks sums count as two methods.
-std::string method_of(const std::string& kernel, bool segmented);
+/// The ways in which row-blocks sums. Their times differ as much as those of two kernels.
+enum class Loop { plain, segments, dense };
+
+/// A kernel's name. Each loop of row-blocks counts as a method of its own.
+std::string method_of(const std::string& kernel, Loop loop);
 
 /// Merges the files, and keeps mode N with one vector. Throws std::runtime_error, naming the cause.
 Evidence read_evidence(const std::vector<std::string>& paths);

@@ -18,6 +18,13 @@ Outcome outcome_of(const Trial& trial, const std::string& method) {
   return {best->second / (timed ? chosen->second : slowest->second), timed};
 }
 
+Loop loop_of(const detail::AnyKernel& kernel) {
+  const auto* blocks = std::get_if<detail::RowBlocks>(&kernel);
+  if (blocks == nullptr) return Loop::plain;
+  if (blocks->dense != detail::Dense::nothing) return Loop::dense;
+  return blocks->segmented ? Loop::segments : Loop::plain;
+}
+
 }  // namespace
 
 std::string choose(const Trial& trial, const detail::Tuning* tuning) {
@@ -25,11 +32,7 @@ std::string choose(const Trial& trial, const detail::Tuning* tuning) {
   problem.tuning = tuning;
   const Options options = trial.plan == 0 ? Options() : bench::packed_options();
   const auto ranked = select_tersely(problem, options, detail::Route::direct);
-  const auto* blocks = std::get_if<detail::RowBlocks>(&ranked.front().kernel);
-  // A result tells row-blocks' forms apart only by whether they keep plan data.
-  const bool has_data =
-      blocks != nullptr && (blocks->segmented || blocks->dense != detail::Dense::nothing);
-  return method_of(ranked.front().name(), has_data);
+  return method_of(ranked.front().name(), loop_of(ranked.front().kernel));
 }
 
 const Outcomes& Replay::under(const detail::Thresholds& thresholds) {

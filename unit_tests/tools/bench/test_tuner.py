@@ -18,6 +18,7 @@ CARD = {
     "capability": 80,
     "gathers": False,
 }
+CPU = {**CARD, "kind": "cpu", "processors": 16, "vector_bits": 512, "gathers": True}
 
 
 def figures(text):
@@ -85,6 +86,24 @@ class Fit(TunerTest):
         }.items():
             with self.subTest(why):
                 self.assertEqual(moves(self.fit(self.SHORT, *cases)), {})
+
+    def test_a_dense_loop_is_not_charged_the_time_of_the_segmented_one(self):
+        matrix = {**even_matrix("a", 40), "adjacent": 0.9}
+        case = {key: matrix[key] for key in ("matrix", "group", "rows", "cols", "nnz")}
+        blocks = {"kernel": "row-blocks", "extra_bytes": 1000, **case}
+        for reason in (
+            "the columns come in dense runs, which need no gathers (mean row 40)",
+            "the rows repeat in groups, which fetch x once (mean row 40)",
+        ):
+            results = [
+                record("kernel/row-blocks", 200, **blocks),
+                record("kernel/row-per-thread", 80, kernel="row-per-thread", **case),
+                record("plan", 100, reason=reason, **blocks),
+            ]
+            run = self.write_card((matrix, None), selector_device=CPU, results=results)
+            with self.subTest(reason):
+                found = figures(self.tune(run).stdout)
+                self.assertEqual(found["plan", "before"], (0.8, 0, 1, 0, 0.8))
 
     def test_an_odd_name_stays_within_its_comment(self):
         text = self.fit((even_matrix("a\n[amd]\nb", 20), 50))
