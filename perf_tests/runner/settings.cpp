@@ -85,7 +85,7 @@ void add_timing(CLI::App& app, Timing& timing) {
       ->group("Timing");
   add_duration(app, "--batch-ms", timing.batch_ms, "How long a batch of calls should last");
   add_duration(app, "--warm-up-ms", timing.warm_up_ms,
-               "How long to call before each batch, untimed");
+               "How long to call before each batch, untimed; 3 in a suite");
   app.add_flag("--fence-each", timing.fence_each, "Fence after every call, not once a batch")
       ->group("Timing");
 }
@@ -245,6 +245,9 @@ std::optional<Settings> parse_arguments(int argc, const char* const* argv) {
     throw UsageError(error.what());
   }
   settings.names_contenders = app.count("--contender") > 0;
+  if (suite->count() > 0 && app.count("--warm-up-ms") == 0) {
+    settings.timing.warm_up_ms = suite_warm_up_ms;
+  }
   choose_view(settings);
   choose_values(settings);
   check_outputs(settings);

@@ -25,8 +25,13 @@ struct Timing {
   int samples = 7;
   double batch_ms = 2;
   bool fence_each = false;
-  double warm_up_ms = 3;
+  /// A large L3 cache takes many calls to fill. After too few, a contender that shares its arrays
+  /// with the one before looks up to twice as fast as it.
+  double warm_up_ms = 25;
 };
+
+/// A suite has thousands of batches.
+inline constexpr double suite_warm_up_ms = 3;
 
 enum class Suite { patterns, shapes, values };
 

@@ -120,6 +120,17 @@ TEST(Race, AWarmUpAddsCallsButNoSamples) {
   EXPECT_GT(calls_with(1000), 4);
 }
 
+TEST(Race, TheWarmUpIsShorterInASuiteUnlessItIsGiven) {
+  const auto warm_up_with = [](std::vector<const char*> words) {
+    words.insert(words.begin(), "rowfold-bench");
+    const auto settings = parse_arguments(static_cast<int>(words.size()), words.data());
+    return settings ? settings->timing.warm_up_ms : -1;
+  };
+  EXPECT_EQ(warm_up_with({"band"}), 25);
+  EXPECT_EQ(warm_up_with({"--suite", "."}), 3);
+  EXPECT_EQ(warm_up_with({"--suite", ".", "--warm-up-ms", "25"}), 25);
+}
+
 TEST(Race, OnlyAHopelessContenderHasFewerSamples) {
   const auto slow = [](const Problem& problem) {
     std::this_thread::sleep_for(std::chrono::milliseconds(400));
