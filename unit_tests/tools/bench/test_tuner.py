@@ -39,9 +39,14 @@ def even_matrix(name, length, group="real"):
     return {**sizes, **zeros, **rest, "lanes": 32}
 
 
+def case_of(matrix):
+    """The fields by which a result names its matrix."""
+    return {key: matrix[key] for key in ("matrix", "group", "rows", "cols", "nnz")}
+
+
 def race(matrix, team_us):
     """tiles takes 100 us, and merge-path 200."""
-    sizes = {key: matrix[key] for key in ("matrix", "group", "rows", "cols", "nnz")}
+    sizes = case_of(matrix)
     times = {"tiles": 100, "merge-path": 200, "team-per-row": team_us}
     return [record(f"kernel/{k}", time, kernel=k, **sizes) for k, time in times.items() if time]
 
@@ -89,7 +94,7 @@ class Fit(TunerTest):
 
     def test_a_dense_loop_is_not_charged_the_time_of_the_segmented_one(self):
         matrix = {**even_matrix("a", 40), "adjacent": 0.9}
-        case = {key: matrix[key] for key in ("matrix", "group", "rows", "cols", "nnz")}
+        case = case_of(matrix)
         blocks = {"kernel": "row-blocks", "extra_bytes": 1000, **case}
         for reason in (
             "the columns come in dense runs, which need no gathers (mean row 40)",
