@@ -3,7 +3,7 @@
 # Spares nvcc the sources that hold no kernel, which it compiles several times slower.
 function(rowfold_host_only)
   if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS --host-only)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS --host-only)
   endif()
 endfunction()
 

@@ -13,6 +13,7 @@ from results import GROUPS, OURS, InputError, Result, fastest, races, select, sp
 # Colours that stay apart for colour-blind readers. rowfold's markers are filled; peers' are hollow.
 STYLES = {
     "one-shot": ("#56B4E9", "v"),
+    "handle": ("#332288", "P"),
     "plan": ("#0072B2", "o"),
     "plan-packed": ("#D55E00", "D"),
     "plan-compressed": ("#000000", "*"),

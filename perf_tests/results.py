@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any, NamedTuple
 
-OURS = ("one-shot", "plan", "plan-packed", "plan-compressed")
+OURS = ("one-shot", "handle", "plan", "plan-packed", "plan-compressed")
 GROUPS = ("real", "enlarged", "generated", "own", "model", "other")
 
 # A rival's time on a case is that of its fastest contender.

@@ -22,6 +22,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_CXX_COMPILER_ID MATCH
                PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mbmi2 -mfma)
   set_property(SOURCE simd/dispatch.cpp simd/compressed_dispatch.cpp
                PROPERTY COMPILE_DEFINITIONS ROWFOLD_X86)
+  # nvcc also fails on them if Kokkos_ENABLE_CUDA_CONSTEXPR is on.
+  rowfold_host_only(simd/avx2.cpp simd/avx512.cpp simd/compressed_avx2.cpp simd/compressed_avx512.cpp)
 endif()
 
 if(ROWFOLD_ENABLE_IO OR ROWFOLD_ENABLE_TOOLS)

@@ -67,8 +67,8 @@ struct HandleAccess;
 }  // namespace detail
 
 /// `Device` is a Kokkos::Device or an execution space. A handle is meant for one matrix. Given
-/// other values it rebinds, and given another pattern's Views it plans again. It samples the
-/// pattern at each product, to notice a change in place.
+/// other values it rebinds, and given another pattern's Views it plans again. Unless its options
+/// pack, each product is right whatever has changed in A's Views.
 template <class Device, class Matrix, class XVector, class YVector>
 class SPMVHandle {
  public:
@@ -88,16 +88,9 @@ class SPMVHandle {
 
   explicit SPMVHandle(Options options) : options_(std::move(options)) {}
 
-  SPMVHandle(SPMVHandle&&) noexcept = default;
-  SPMVHandle& operator=(SPMVHandle&&) noexcept = default;
-
-  ~SPMVHandle() {
-    if (misled()) detail::warn_stale(detail::Stale::earlier_products);
-  }
-
   SPMVAlgorithm get_algorithm() const { return algorithm_; }
 
-  /// After A's values change. Needed only with `options.pack`.
+  /// After A's values or its pattern change. Needed only with `options.pack`.
   void refresh_values(const ExecutionSpaceType& exec) {
     if (plan_.state_) plan_.refresh_values(exec);
   }
@@ -133,15 +126,10 @@ class SPMVHandle {
            detail::extents_of(planned).block == detail::extents_of(A).block;
   }
 
-  bool misled() const { return plan_.state_ && plan_.state_->engine.misled(); }
-
   void plan_again(const ExecutionSpaceType& exec, const Matrix& A) {
-    const bool wrong = misled();
-    plan_ = {};
-    if (wrong) detail::fail_stale(detail::Stale::earlier_products);
-    OwnPlan made(exec, A, options_, detail::Hooks{});
-    made.state_->engine.watch(exec);
-    plan_ = std::move(made);
+    options_.live_pattern = true;
+    plan_ = {};  // Its memory may be needed.
+    plan_ = OwnPlan(exec, A, options_, detail::Hooks{});
   }
 
   template <class Alpha, class X, class Beta, class Y>
@@ -152,8 +140,6 @@ class SPMVHandle {
       if (new_matrices_ < many_matrices && ++new_matrices_ == many_matrices) {
         detail::warn_of_replanning();
       }
-    } else if (plan_.state_->engine.outdated()) {
-      plan_again(exec, A);
     } else if (!same(plan_.state_->matrix.values, A.values)) {
       plan_.rebind(exec, A);
     }

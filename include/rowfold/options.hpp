@@ -27,6 +27,9 @@ struct Options {
   bool compress = false;
   /// A promise that A equals its transpose, so that modes T and H need no set-up of their own.
   bool symmetric = false;
+  /// A's offsets and columns may change in place, as they may under any handle. With `pack`, call
+  /// `refresh_values` when they do.
+  bool live_pattern = false;
 };
 
 /// For a product of two sparse matrices.

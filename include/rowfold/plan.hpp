@@ -22,7 +22,8 @@ struct PlanAccess;
 }
 
 /// A plan keeps A's Views alive and reads their live values, unless `options.pack` lets it copy
-/// them. A's pattern must not change. One host thread at a time may use a plan.
+/// them. A's pattern must not change, unless `options.live_pattern` says that it may. One host
+/// thread at a time may use a plan.
 template <class ExecutionSpace, class Matrix>
 class Plan {
  public:

@@ -34,7 +34,7 @@ void spmv(const ExecutionSpace& exec, const char* mode, const Alpha& alpha, cons
 template <class Alpha, class Matrix, class XVector, class Beta, class YVector>
 void spmv(const char* mode, const Alpha& alpha, const Matrix& A, const XVector& x, const Beta& beta,
           const YVector& y) {
-  static_assert(detail::is_matrix<Matrix>,
+  static_assert(detail::is_matrix<Matrix> || detail::has_slices<Matrix>,
                 "rowfold: A must be a CrsMatrix, a BsrMatrix or the result of rowfold::csr");
   rowfold::spmv(typename Matrix::execution_space(), mode, alpha, A, x, beta, y);
 }

@@ -161,7 +161,7 @@ class TpetraOperator
                             : 0;
     if (column_map_ != matrix_->getColMap() ||
         now.graph.row_map.data() != local_.graph.row_map.data() ||
-        now.graph.entries.data() != local_.graph.entries.data() ||
+        now.graph.entries.data() != local_.graph.entries.data() || now.nnz() != local_.nnz() ||
         now.values.data() != local_.values.data()) {
       plan_ = Plan(Exec(), now, local_options());
       local_ = now;
@@ -176,6 +176,7 @@ class TpetraOperator
   Options local_options() const {
     const auto graph = matrix_->getCrsGraph();
     Options options = options_;
+    options.live_pattern = true;
     options.symmetric = options.symmetric && !graph->getImporter() && !graph->getExporter();
     return options;
   }

@@ -1,4 +1,4 @@
-// rowfold's contenders: the one-shot call, a plan at each level, and each kernel by name.
+// rowfold's contenders: the one-shot call, a handle, a plan at each level, and each kernel by name.
 #pragma once
 
 #include "device/views.hpp"
@@ -54,6 +54,39 @@ class Planned final : public Contender {
   Plan<Space, Matrix> plan_;
 };
 
+template <class Matrix, class Vectors>
+class Handled final : public Contender {
+ public:
+  Handled(const char* mode, Matrix matrix, Vectors x, Vectors y)
+      : Contender("handle", SetUp::includes_a_product),
+        mode_(mode),
+        matrix_(std::move(matrix)),
+        x_(std::move(x)),
+        y_(std::move(y)) {}
+
+  void reset() override { handle_.reset(); }
+  void set_up() override { apply(); }
+
+  Choice choice() const override {
+    const Decision& decision = handle_.plan().decision(mode_);
+    return {decision.extra_bytes, decision.kernel, decision.reason};
+  }
+
+  void apply() override {
+    rowfold::spmv(space_, &handle_, mode_, Scalar(1), matrix_, x_, Scalar(0), y_);
+  }
+
+ private:
+  using Scalar = typename Vectors::value_type;
+
+  Space space_;
+  const char* mode_;
+  Matrix matrix_;
+  Vectors x_;
+  Vectors y_;
+  SPMVHandle<Space, Matrix, Vectors, Vectors> handle_;
+};
+
 /// Lets a format that pads show how badly it does, short of exhausting the machine.
 inline Options named_kernel(const KernelInfo& kernel, const Problem& problem) {
   constexpr std::size_t fixed_allowance = std::size_t{1} << 20;
@@ -73,6 +106,7 @@ Contenders rowfold_contenders(const Problem& problem, const Matrix& matrix, cons
       "one-shot", [space = Space(), mode = problem.product.mode(), matrix, x, y] {
         rowfold::spmv(space, mode, Scalar(1), matrix, x, Scalar(0), y);
       }));
+  all.push_back(std::make_unique<Handled<Matrix, Vectors>>(problem.product.mode(), matrix, x, y));
 
   const auto add_plan = [&](const std::string& name, const Options& options) {
     all.push_back(

@@ -12,7 +12,7 @@ namespace rowfold::bench {
 struct Level {
   const char* contender;
   const char* label;
-  Options (*options)();  ///< Null for the call that has no plan.
+  Options (*options)();  ///< Null for the calls that are not a Plan's.
   const char* advice;
 };
 
@@ -28,7 +28,8 @@ inline Options compressed_options() {
 /// A row here is timed, shown, scored and considered for the advice.
 inline constexpr std::array levels{
     Level{"one-shot", "no handle", nullptr, "call spmv without a handle"},
-    Level{"plan", "handle", [] { return Options(); }, "pass a handle, with the default options"},
+    Level{"handle", "handle", nullptr, "pass a handle, with the default options"},
+    Level{"plan", "Plan", [] { return Options(); }, "keep a Plan, with the default options"},
     Level{"plan-packed", "options.pack", packed_options,
           "pass a handle, with options.pack = true and options.expected_calls = 1000000"},
     Level{compressed_contender, "options.compress", compressed_options,

@@ -165,7 +165,8 @@ class Collection {
   void add_result(const Json& record) {
     const auto contender = record.at("contender").get<std::string>();
     if (contender != "one-shot" && !record.contains("kernel")) return;
-    if (contender == "plan-compressed") return;  // No threshold chooses its kernels.
+    if (contender == "handle" || contender == "plan-compressed")
+      return;  // Other kernels serve them.
     const MatrixName name(record);
     if (!record.at("ok").get<bool>()) fail(contender + " was wrong on " + name.title());
     if (record.at("mode") != "N" || record.at("vectors") != 1 || record.at("nnz") == 0) return;

@@ -13,27 +13,23 @@ const char* describe(Stale what) {
   switch (what) {
     case Stale::pattern:
       return "A's pattern has changed since it was planned, so the plan is stale; make a new plan, "
-             "or call handle.reset()";
+             "or use a handle";
+    case Stale::packed_pattern:
+      return "A's pattern has changed since it was packed, so the plan is stale; call "
+             "refresh_values";
     case Stale::values:
       return "A's values have changed since they were packed, so the plan is stale; call "
              "refresh_values";
     case Stale::symmetry:
-      return "options.symmetric is set, but A is not equal to its transpose";
-    case Stale::earlier_products:
       break;
   }
-  return "A's pattern was changed in place under a handle, so the products since that change used "
-         "a stale plan and may be wrong; call handle.reset() after such a change";
+  return "options.symmetric is set, but A is not equal to its transpose";
 }
 
 }  // namespace
 
 void fail_stale(Stale what) {
   fail_misuse(describe(what));
-}
-
-void warn_stale(Stale what) noexcept {
-  std::fprintf(stderr, "rowfold: %s\n", describe(what));
 }
 
 void warn_of_replanning() {

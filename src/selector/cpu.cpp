@@ -47,6 +47,18 @@ bool rows_defeat_a_loop(const Problem& problem, const Thresholds& limits) {
   return rows.mean() < std::max(limits.avx2_tiny_mean, limits.avx2_short_mean);
 }
 
+/// Whether segments gain although their rows' ends must be found anew in each product. The more
+/// alike the rows are, the fewer of its branches a plain loop guesses wrongly.
+bool repays_flagging(const Problem& problem, const Thresholds& limits) {
+  const Statistics& rows = problem.statistics;
+  const double mean_in_floats = rows.mean() * problem.use.y_bytes / sizeof(float);
+  if (rows.spread > rows.mean()) return rows.mean() < 2 * limits.segments_mean;
+  const bool equal = rows.spread < 0.05 * rows.mean();
+  const double share =
+      problem.use.y_bytes == sizeof(float) ? (equal ? 0.5 : 1) : (equal ? 0.25 : 0.5);
+  return mean_in_floats < share * limits.segments_mean;
+}
+
 bool wants_slices(const Problem& problem, const Options& options) {
   const Statistics& rows = problem.statistics;
   const Thresholds& limits = thresholds_for(problem);
@@ -88,6 +100,11 @@ Dense wanted_dense(const Request& request) {
   // A row that threads share is summed plainly.
   if (rows.rows < std::int64_t{4} * problem.device.processors) return Dense::nothing;
   const bool repeated = rows.repeated_rows > 0.4 && rows.adjacent > 0.7;
+  if (request.options.live_pattern) {
+    // Beyond the cache, to compare the rows costs as much as the group saves.
+    return repeated && !problem.use.interleaved && stays_in_cache(problem) ? Dense::groups
+                                                                           : Dense::nothing;
+  }
   if (problem.use.interleaved) {
     const bool one_register =
         problem.use.vectors * problem.use.y_bytes * 8 <= problem.device.vector_bits;
@@ -129,15 +146,20 @@ std::vector<Choice> rank(const Request& request) {
   if (dense != Dense::nothing) {
     RowBlocks grouped = blocks;
     grouped.segmented = false;
-    grouped.dense = dense;
+    if (options.live_pattern) {
+      grouped.loop = simd::Loop::grouped;
+    } else {
+      grouped.dense = dense;
+    }
     choices.push_back({grouped, dense == Dense::runs
                                     ? "the columns come in dense runs, which need no gathers"
                                     : "the rows repeat in groups, which fetch x once"});
   }
-  if (blocks.segmented && problem.use.vectors == 1) {
+  if (wants_segments(request) && problem.use.vectors == 1) {
     choices.push_back({blocks, "summing by segments of a register suits these rows"});
   }
   blocks.segmented = false;
+  blocks.loop = simd::Loop::plain;
   choices.push_back({blocks, "each thread sums an equal share, row by row"});
   return choices;
 }
@@ -152,10 +174,16 @@ bool wants_private_sums(const Request& request) {
   if (!is_threaded(problem) || !has_routines(problem)) return false;
   // Each vector takes a pass over A, which only scattered columns repay.
   const bool far = has_far_columns(problem);
+  const std::int64_t sums = rows.cols * (problem.device.processors - 1);
+  // With no transposed pattern to turn to, the rival is atomics. They took 1.5 to 6 times as long
+  // where many terms fall in other threads' ranges of y, as those of a small matrix do.
+  if (request.options.live_pattern && (stays_in_cache(problem) || rows.locality < 0.6) &&
+      (problem.use.vectors == 1 || rows.locality < 0.6) && sums <= 2 * rows.nnz) {
+    return true;
+  }
   if (problem.use.vectors > 1 && !far) return false;
   // Beyond the cache, 16 Xeon cores beat the pattern with 0.57 sums for each entry, and lost
   // with 1.1. Scattered columns gain most, so those get as much memory as the pattern would take.
-  const std::int64_t sums = rows.cols * (problem.device.processors - 1);
   const std::int64_t most_sums = far ? rows.nnz : rows.nnz / 2;
   return sums <= most_sums && repays(request.options, private_sums_set_up);
 }
@@ -200,17 +228,18 @@ bool wants_segments(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
   const Thresholds& limits = thresholds_for(problem);
+  if (!has_real_routines(problem)) return false;
+  if (has_only_avx2(problem) && !rows_defeat_a_loop(problem, limits)) return false;
+  if (request.options.live_pattern) return repays_flagging(problem, limits);
   const bool cached = is_cached(problem, limits);
   // On scattered columns the loads of x decide, and the plain loop was measured to be faster.
   if (rows.locality < limits.segments_locality && !cached) return false;
-  if (has_only_avx2(problem) && !rows_defeat_a_loop(problem, limits)) return false;
   // Long rows are summed faster one by one, unless 16-bit columns save time on memory.
   // Even rows cost a loop no wrong guesses, so it catches up as soon in float as in double.
   const int bytes = has_even_rows(rows, limits) ? int{sizeof(double)} : problem.scalar_bytes;
   const double mean_in_floats = rows.mean() * bytes / sizeof(float);
   const bool long_rows = mean_in_floats > limits.segments_mean && rows.spread < rows.mean();
-  return has_real_routines(problem) && repays(request.options, segments_set_up) &&
-         !(long_rows && cached);
+  return repays(request.options, segments_set_up) && !(long_rows && cached);
 }
 
 const Rules& cpu_rules() {

@@ -85,8 +85,9 @@ class Ranking {
     const bool stageable = longest_ <= limits_.slices_longest && rows_.longest % 16 != 0;
     const bool diagonal =
         rows_.shifted_rows > limits_.slices_shifted && rows_.mean() > limits_.slices_mean;
-    return stageable && diagonal && even_ && !is_cached(problem_, limits_) &&
-           (request_.route != Route::pattern || short_) && repays(options_, slices_set_up);
+    return !options_.live_pattern && stageable && diagonal && even_ &&
+           !is_cached(problem_, limits_) && (request_.route != Route::pattern || short_) &&
+           repays(options_, slices_set_up);
   }
 
   void shared_diagonals() {
@@ -139,10 +140,11 @@ class Ranking {
 
   void equal_shares() {
     if (!repays(options_, tiles_set_up)) return;
+    const char* why = "equal shares of the entries suit these rows";
+    if (options_.live_pattern) return add<CheckedTiles>(why);
     if (rows_.spread > limits_.atomic_spread * rows_.mean() && !options_.deterministic) {
       add<NnzAtomic>("the row lengths have a heavy tail");
     }
-    const char* why = "equal shares of the entries suit these rows";
     auto tiles = shaped<Tiles>(request_);
     choices.push_back({tiles, why});
     tiles.layout.narrow = false;  // In case there is no room for that.
@@ -175,7 +177,19 @@ std::vector<Choice> rank(const Request& request) {
 
 std::vector<Choice> rank_scatterers(const Request& request) {
   if (request.problem.use.interleaved) return {{shaped<LanePerVector>(request), why_atomics}};
-  return {{shaped<MergePath>(request), why_atomics}};
+  std::vector<Choice> choices;
+  // Neighbouring short rows add to neighbouring elements of y, if each takes only a few lanes.
+  const Statistics& rows = request.problem.statistics;
+  if (request.problem.use.vectors == 1 && rows.mean() < 24 &&
+      has_even_rows(rows, built_in(request.problem.device.kind))) {
+    auto few = shaped<LanePerVector>(request);
+    few.entry_lanes = rows.mean() < 8 ? 2 : 4;
+    choices.push_back({few, why_atomics});
+  }
+  if (repays(request.options, tiles_set_up))
+    choices.push_back({shaped<CheckedTiles>(request), why_atomics});
+  choices.push_back({shaped<MergePath>(request), why_atomics});
+  return choices;
 }
 
 bool transposes(const Request& request) {

@@ -37,6 +37,9 @@ bool share_data(const AnyKernel& one, const AnyKernel& other) {
   if (const auto* lanes = std::get_if<LanePerVector>(&one)) {
     return lanes->copied_bytes == std::get<LanePerVector>(other).copied_bytes;
   }
+  if (const auto* checked = std::get_if<CheckedTiles>(&one)) {
+    return checked->scatters == std::get<CheckedTiles>(other).scatters;
+  }
   const auto* blocks = std::get_if<RowBlocks>(&one);
   if (blocks == nullptr) return true;
   const auto& others = std::get<RowBlocks>(other);
@@ -47,6 +50,13 @@ bool share_data(const AnyKernel& one, const AnyKernel& other) {
 const std::vector<AnyKernel>& named_kernels() {
   static const std::vector<AnyKernel> all = all_general(AnyKernel());
   return all;
+}
+
+bool derives_from_pattern(const Options& options, int block, bool transposed) {
+  if (options.pack || (transposed && options.deterministic)) return true;
+  const std::optional<AnyKernel> named = named_kernel(options, block);
+  return named && (!traits_of(*named).has(KernelTraits::follows) ||
+                   (transposed && !traits_of(*named).has(KernelTraits::scatters)));
 }
 
 std::optional<AnyKernel> named_kernel(const Options& options, int block) {

@@ -11,12 +11,12 @@
 namespace rowfold::detail {
 namespace {
 
-std::vector<AnyKernel> rivals(const Problem& problem, bool may_pack) {
+std::vector<AnyKernel> rivals(const Problem& problem, const Options& options) {
   const Statistics& rows = problem.statistics;
   const bool lane_per_row = padding(problem) < 2;
   std::vector<AnyKernel> kernels;
   if (problem.device.gpu()) {
-    kernels = {Tiles{}, MergePath{}};
+    kernels = {options.live_pattern ? AnyKernel(CheckedTiles{}) : Tiles{}, MergePath{}};
     if (lane_per_row) kernels.emplace_back(LanePerVector{});
     // One row must not take much longer than the rest of the device needs for all others.
     const std::int64_t warp_share = rows.nnz / (std::int64_t{32} * problem.device.processors);
@@ -28,8 +28,8 @@ std::vector<AnyKernel> rivals(const Problem& problem, bool may_pack) {
     kernels = {RowBlocks{}};
     if (lane_per_row) kernels.emplace_back(RowPerThread{});
   }
-  if (may_pack && (lane_per_row || rows.spread < rows.mean())) kernels.emplace_back(Sell{});
-  if (may_pack && rows.locality < 0.5) kernels.emplace_back(Panels{});
+  if (options.pack && (lane_per_row || rows.spread < rows.mean())) kernels.emplace_back(Sell{});
+  if (options.pack && rows.locality < 0.5) kernels.emplace_back(Panels{});
   return kernels;
 }
 
@@ -40,7 +40,7 @@ bool has_private_sums(const AnyKernel& kernel) {
 
 bool is_segmented(const AnyKernel& kernel) {
   const auto* blocks = std::get_if<RowBlocks>(&kernel);
-  return blocks != nullptr && blocks->segmented;
+  return blocks != nullptr && (blocks->segmented || blocks->loop == simd::Loop::scanned);
 }
 
 std::string variant(const Candidate& candidate) {
@@ -71,12 +71,15 @@ std::vector<Candidate> plausible(const Problem& problem, const Options& options,
     if (std::any_of(candidates.begin(), candidates.end(), same)) return;
     candidates.push_back({rival, route, "options.tune tries it"});
   };
-  for (const AnyKernel& blank : rivals(problem, options.pack)) {
+  for (const AnyKernel& blank : rivals(problem, options)) {
+    if (options.live_pattern && !traits_of(blank).has(KernelTraits::follows)) continue;
     AnyKernel rival = shaped(blank, {problem, options, route});
     add(rival);
     auto* blocks = std::get_if<RowBlocks>(&rival);
     if (blocks != nullptr && has_real_routines(problem) && route != Route::pattern) {
-      blocks->segmented = !blocks->segmented;
+      const bool segmented = !is_segmented(rival);
+      blocks->segmented = segmented && !options.live_pattern;
+      blocks->loop = segmented && options.live_pattern ? simd::Loop::scanned : simd::Loop::plain;
       add(rival);
     }
   }

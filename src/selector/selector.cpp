@@ -140,14 +140,15 @@ std::string describe_finding(const std::string& found, std::size_t bytes, std::i
 }
 
 bool worth_transposing(const Problem& problem, const Options& options) {
-  return problem.block == 1 && rules_for(problem.device).transposes({problem, options});
+  return problem.block == 1 && !options.live_pattern &&
+         rules_for(problem.device).transposes({problem, options});
 }
 
 std::variant<MergePath, LanePerVector, RowBlocks, Blocks> without_set_up(const Problem& problem) {
   const Options options;
   const Request request{problem, options, Route::scatter};
   if (problem.block > 1) return shaped<Blocks>(request);
-  if (!problem.device.gpu()) return RowBlocks{cpu_share(problem), false, {}};
+  if (!problem.device.gpu()) return RowBlocks{};
   const bool launch_bound = problem.use.vectors > 1 && fits_in_cache(problem, 0.3);
   if (problem.use.interleaved || launch_bound) return gpu_lanes(request);
   return MergePath{gpu_share(problem)};

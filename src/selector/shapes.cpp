@@ -117,9 +117,17 @@ struct Shaper {
     kernel.layout.narrow = kernel.layout.narrow && has_room_to_narrow(request);
   }
 
+  void operator()(CheckedTiles& kernel) const {
+    (*this)(kernel.tiles);
+    kernel.tiles.banded = kernel.tiles.banded && problem.use.y_bytes <= 4;  // Others would spill.
+    kernel.scatters = request.route == Route::scatter;
+    if (kernel.scatters) kernel.tiles.layout.long_row = 0;
+  }
+
   void operator()(RowBlocks& kernel) const {
-    kernel.share = device.gpu() ? gpu_share(problem) : cpu_share(problem);
-    kernel.segmented = !device.gpu() && wants_segments(request);
+    const bool segmented = !device.gpu() && wants_segments(request);
+    kernel.segmented = segmented && !request.options.live_pattern;
+    if (segmented && request.options.live_pattern) kernel.loop = simd::Loop::scanned;
     kernel.layout = cpu_layout(problem, kernel.segmented);
     kernel.layout.narrow = kernel.layout.narrow && has_room_to_narrow(request);
   }

@@ -16,9 +16,8 @@ Parameters shaped(const Request& request) {
   return std::get<Parameters>(shaped(Parameters{}, request));
 }
 
-/// Rows plus entries in the share of a warp that must search for it, or of a CPU's thread.
+/// Rows plus entries in the share of a warp that must search for it.
 std::int64_t gpu_share(const Problem& problem);
-std::int64_t cpu_share(const Problem& problem);
 
 Tiles gpu_tiles(const Request& request);
 LanePerVector gpu_lanes(const Request& request);

@@ -158,6 +158,8 @@ struct Doubles : Common<double> {
 template <class V, class A, class T>
 struct Loops {
   static constexpr auto rows = rows_with_single_loads<V, A, T>;
+  static constexpr auto scanned = scanned_rows<SingleLoads<V>, A, T>;
+  static constexpr auto grouped = grouped_rows<SingleLoads<V>, A, T>;
   static constexpr auto groups = dense_rows<SingleLoads<V>, A, T>;
   static constexpr auto by_segments = whole_column_segments<SingleLoads<V>, A, T>;
   static constexpr auto by_slices = slices<SingleLoads<V>, A, T>;

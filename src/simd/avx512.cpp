@@ -205,6 +205,12 @@ void rows_either_way(const Rows<A>& span, const Multivectors<T>& v, T* open) {
 }
 
 template <class V, class A, class T>
+void scanned_either_way(const Rows<A>& span, const Multivectors<T>& v, T* open) {
+  (is_scattered<T>(span) ? scanned_rows<SingleLoads<V>, A, T> : scanned_rows<V, A, T>)(span, v,
+                                                                                       open);
+}
+
+template <class V, class A, class T>
 T segments_either_way(const Span<A>& span, const Marks& marks, const Vectors<T>& v) {
   return marks.pages == nullptr && is_scattered<T>(span) ? segments<SingleLoads<V>>(span, marks, v)
                                                          : segments<V>(span, marks, v);
@@ -213,6 +219,8 @@ T segments_either_way(const Span<A>& span, const Marks& marks, const Vectors<T>&
 template <class V, class A, class T>
 struct WithSingleLoads {
   static constexpr auto rows = rows_with_single_loads<V, A, T>;
+  static constexpr auto scanned = scanned_rows<SingleLoads<V>, A, T>;
+  static constexpr auto grouped = grouped_rows<SingleLoads<V>, A, T>;
   static constexpr auto groups = dense_rows<SingleLoads<V>, A, T>;
   static constexpr auto by_segments = segments<SingleLoads<V>, A, T>;
   static constexpr auto by_slices = slices<SingleLoads<V>, A, T>;
@@ -221,6 +229,8 @@ struct WithSingleLoads {
 template <class V, class A, class T>
 struct WithGathers {
   static constexpr auto rows = rows_either_way<V, A, T>;
+  static constexpr auto scanned = scanned_either_way<V, A, T>;
+  static constexpr auto grouped = grouped_rows<V, A, T>;
   static constexpr auto groups = dense_rows<V, A, T>;
   static constexpr auto by_segments = segments_either_way<V, A, T>;
   static constexpr auto by_slices = slices<V, A, T>;

@@ -44,6 +44,8 @@ struct GroupSums {
   void add_columns(const int* columns, const T* x) {
     std::int64_t entry = 0;
     const auto add_next = [&](unsigned mask) {
+#pragma GCC unroll 8
+      for (int k = 0; k < Size * V::lanes; k += 16) stream_ahead<V>(columns + Size * entry + k);
       const auto load = [&] { return V::load_columns(columns + entry, mask); };
       add(entry, gather_stored(V(), x, columns + entry, mask, load), mask);
     };
@@ -71,7 +73,7 @@ ROWFOLD_FLATTEN void dense_rows(const Rows<A>& rows, const Multivectors<T>& one,
   const ClearUpperHalves<V> on_return;
   const Rows<A> span = rows;  // Copies that no store to y can alias.
   const DenseRuns dense = *span.dense;
-  const Vectors<T> v{one.x.data, one.y.data, one.alpha, one.beta};
+  const Vectors<T> v = only_vector<V>(one);
   std::int64_t row = span.first_row, begin = span.begin;
   const auto start_of = [&](std::int64_t any) { return position_at<V>(span.row_map, any); };
   const auto part_until = [&](std::int64_t end) {
@@ -99,6 +101,42 @@ ROWFOLD_FLATTEN void dense_rows(const Rows<A>& rows, const Multivectors<T>& one,
     begin += size * length;
   }
   *open = part_until(span.end);
+}
+
+/// How many rows from this one on have its columns. Lengths and first columns tell most apart.
+template <class V, class A>
+std::int64_t find_group(const Rows<A>& span, std::int64_t row, std::int64_t begin,
+                        std::int64_t length) {
+  const int* columns = span.entries + begin;
+  std::int64_t size = 1;
+  while (length > 0 && size < largest_group && row + size < span.end_row &&
+         position_at<V>(span.row_map, row + size + 1) == begin + (size + 1) * length &&
+         columns[size * length] == columns[0]) {
+    ++size;
+  }
+  const bool same = size > 1 && __builtin_memcmp(columns, columns + length,
+                                                 (size - 1) * length * sizeof(int)) == 0;
+  return same ? size : 1;
+}
+
+/// Needs no plan data.
+template <class V, class A, class T>
+ROWFOLD_FLATTEN void grouped_rows(const Rows<A>& rows, const Multivectors<T>& one, T* open) {
+  const ClearUpperHalves<V> on_return;
+  const Rows<A> span = rows;
+  const Vectors<T> v = only_vector<V>(one);
+  std::int64_t begin = span.begin;
+  for (std::int64_t row = span.first_row; row < span.end_row;) {
+    const std::int64_t length = position_at<V>(span.row_map, row + 1) - begin;
+    const std::int64_t size = find_group<V>(span, row, begin, length);
+    with_group<V, T>(size, span.values + begin, length, [&](auto group) {
+      group.add_columns(span.entries + begin, v.x);
+      group.finish(row, v);
+    });
+    row += size;
+    begin += size * length;
+  }
+  *open = unrolled_dot<V>(span.entries + begin, span.values + begin, span.end - begin, v.x);
 }
 
 }  // namespace rowfold::detail::simd

@@ -65,6 +65,11 @@ void stream_ahead(const T* now) {
 }
 
 template <class V, class T>
+Vectors<T> only_vector(const Multivectors<T>& one) {
+  return {one.x.data, one.y.data, one.alpha, one.beta};
+}
+
+template <class V, class T>
 void finish_one(const Vectors<T>& v, std::int64_t row, T sum) {
   v.y[row] = v.beta == 0 ? v.alpha * sum : v.alpha * sum + v.beta * v.y[row];
 }

@@ -49,7 +49,13 @@ struct RealRoutines {
       return vector_by_vector<V>(span, v, open, span.cached ? Near::groups : Far::groups,
                                  Near::groups);
     }
+    if (span.loop == Loop::grouped && is_plain<V>(span, v)) {
+      return vector_by_vector<V>(span, v, open, span.cached ? Near::grouped : Far::grouped,
+                                 Near::grouped);
+    }
     if (v.count > 1 || !is_plain<V>(span, v)) return strip_rows<V>(span, v, open);
+    if (span.loop == Loop::scanned)
+      return (span.cached ? Near::scanned : Far::scanned)(span, v, open);
     (span.cached ? Near::rows : Far::rows)(span, v, open);
   }
   static T any_segments(const Span<A>& span, const Marks& marks, const Vectors<T>& v) {

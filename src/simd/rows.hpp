@@ -3,6 +3,7 @@
 
 #include "packs.hpp"
 #include "registers.hpp"
+#include "runs.hpp"
 
 #include <rowfold/detail/backend/simd.hpp>
 
@@ -65,17 +66,12 @@ __attribute__((noinline)) ROWFOLD_FLATTEN T sum_each_row(const Span<A> span, con
 template <class V, class A, class T, auto ForShort, int Mean, auto ForLong>
 void rows(const Rows<A>& span, const Multivectors<T>& one, T* open) {
   const ClearUpperHalves<V> on_return;
-  const Vectors<T> v{one.x.data, one.y.data, one.alpha, one.beta};
+  const Vectors<T> v = only_vector<V>(one);
   const bool short_rows = span.end - span.begin < Mean * (span.end_row - span.first_row);
-  const auto run = [&](const auto* row_map) {
+  with_offsets<V>(span.row_map, [&](const auto* row_map) {
     *open = short_rows ? sum_each_row<V, ForShort, A>(span, row_map, v)
                        : sum_each_row<V, ForLong, A>(span, row_map, v);
-  };
-  // Offsets are never negative, so their signedness does not matter.
-  using Narrow __attribute__((may_alias)) = std::uint32_t;
-  using Wide __attribute__((may_alias)) = std::uint64_t;
-  if (span.row_map.bytes == 4) return run(static_cast<const Narrow*>(span.row_map.data));
-  return run(static_cast<const Wide*>(span.row_map.data));
+  });
 }
 
 template <class V, class A, class T>

@@ -7,13 +7,17 @@
 
 namespace rowfold::detail::simd {
 
-/// Positions are never negative, so their signedness does not matter.
+/// Calls `body(pointer)`. Positions are never negative, so their signedness does not matter.
+template <class V, class Body>
+auto with_offsets(Offsets offsets, Body body) {
+  return offsets.bytes == 4 ? body(static_cast<const std::uint32_t*>(offsets.data))
+                            : body(static_cast<const std::uint64_t*>(offsets.data));
+}
+
 template <class V>
 std::int64_t position_at(Offsets offsets, std::int64_t index) {
-  using Narrow __attribute__((may_alias)) = std::uint32_t;
-  using Wide __attribute__((may_alias)) = std::int64_t;
-  return offsets.bytes == 4 ? static_cast<const Narrow*>(offsets.data)[index]
-                            : static_cast<const Wide*>(offsets.data)[index];
+  return with_offsets<V>(offsets,
+                         [&](const auto* all) { return static_cast<std::int64_t>(all[index]); });
 }
 
 /// Calls `body(run)` for runs that end at multiples of `length` rows. The last has the open row.

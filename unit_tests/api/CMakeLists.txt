@@ -1,6 +1,6 @@
 rowfold_add_library_test(api api_test.cpp ../support/events.cpp)
 
-foreach(program released static_handle fast_math)
+foreach(program released static_handle fast_math narrow_atomics)
   add_executable(rowfold_${program}_test programs/${program}.cpp)
   target_link_libraries(rowfold_${program}_test PRIVATE rowfold::rowfold)
   add_test(NAME program.${program} COMMAND rowfold_${program}_test)

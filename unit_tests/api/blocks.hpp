@@ -4,6 +4,7 @@
 #include "fixture.hpp"
 
 #include <support/blocks.hpp>
+#include <support/changes.hpp>
 #include <support/events.hpp>
 
 #include <complex>
@@ -54,6 +55,30 @@ TEST_P(Blocks, MultiplyInEveryModeByEveryEntryPoint) {
         entry_points(mode, A, in, out).at(entry)();
       });
       EXPECT_TRUE(matches_reference(expanded, call, y, 0x1p-53L)) << "entry point " << entry;
+    }
+  }
+}
+
+TEST_P(Blocks, AHandleFollowsAPatternThatChanges) {
+  const std::int64_t room = 2400, values = room * GetParam() * GetParam();
+  for (const std::int64_t longest : {3, 1500}) {
+    BlockMatrix held{GetParam(), with_room(draw.matrix({2, 0, longest, 1, 5, 0, 4}, 13), room)};
+    held.stored.values = draw.numbers(values);
+    const Bsr<double> changing{upload<double>(held.stored), held.block};
+    BsrHandle handle;
+    for (const int kind : {0, 1, 8, 4, 6}) {
+      const Matrix whole = held.expanded();
+      for (const char* mode : {"N", "T"}) {
+        const Call call = draw_call(draw, whole, mode);
+        const Vec y = vec(call.y);
+        rowfold::spmv(&handle, mode, 1, changing, vec(call.x), 0, y);
+        EXPECT_TRUE(matches_reference(whole, call, download(y), 0x1p-53L)) << mode << kind;
+      }
+      const Matrix pattern = changed(
+          draw, {held.stored.rows, 13, held.stored.row_map, held.stored.entries, Vector(room)},
+          kind);
+      Kokkos::deep_copy(changing.graph.row_map, upload<int>(held.stored.row_map = pattern.row_map));
+      Kokkos::deep_copy(changing.graph.entries, upload<int>(held.stored.entries = pattern.entries));
     }
   }
 }

@@ -1,4 +1,5 @@
 // What only a CUDA device shows: graphs, streams, and more entries than 32 bits can count.
+#include <support/changes.hpp>
 #include <support/reference.hpp>
 #include <support/views.hpp>
 
@@ -31,6 +32,31 @@ void stall(const Exec& exec) {
   const auto sleep = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(5)); };
   ASSERT_EQ(cudaLaunchHostFunc(exec.cuda_stream(), sleep, nullptr), cudaSuccess);
 }
+
+/// What an action launches, captured to be run later.
+class Graph {
+ public:
+  template <class Action>
+  Graph(const Exec& exec, Action action) : stream_(exec.cuda_stream()) {
+    EXPECT_EQ(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal), cudaSuccess);
+    EXPECT_NO_THROW(action());
+    EXPECT_EQ(cudaStreamEndCapture(stream_, &graph_), cudaSuccess);
+    EXPECT_EQ(cudaGraphInstantiateWithFlags(&runnable_, graph_, 0), cudaSuccess);
+  }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() {
+    EXPECT_EQ(cudaGraphExecDestroy(runnable_), cudaSuccess);
+    EXPECT_EQ(cudaGraphDestroy(graph_), cudaSuccess);
+  }
+
+  void launch() const { EXPECT_EQ(cudaGraphLaunch(runnable_, stream_), cudaSuccess); }
+
+ private:
+  cudaStream_t stream_;
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t runnable_ = nullptr;
+};
 
 /// A call's vectors on the device.
 struct Vectors {
@@ -75,23 +101,14 @@ class Streams : public testing::TestWithParam<Method> {
 };
 
 TEST_P(Streams, APreparedPlanIsCapturedInAGraph) {
-  const cudaStream_t stream = second.cuda_stream();
   for (const char* mode : {"N", "T"}) {
     const Vectors v = vectors(mode);
     if (options) plan.prepare(second, mode, v.x, v.y);
 
-    cudaGraph_t graph = nullptr;
-    ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), cudaSuccess);
-    EXPECT_NO_THROW(add_product(second, v));
-    ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+    const Graph graph(second, [&] { add_product(second, v); });
     expect_products(0, v);
-
-    cudaGraphExec_t runnable = nullptr;
-    ASSERT_EQ(cudaGraphInstantiateWithFlags(&runnable, graph, 0), cudaSuccess);
-    for (int run = 0; run < 3; ++run) EXPECT_EQ(cudaGraphLaunch(runnable, stream), cudaSuccess);
+    for (int run = 0; run < 3; ++run) graph.launch();
     expect_products(3, v);
-    EXPECT_EQ(cudaGraphExecDestroy(runnable), cudaSuccess);
-    EXPECT_EQ(cudaGraphDestroy(graph), cudaSuccess);
   }
 }
 
@@ -130,6 +147,32 @@ TEST_P(Streams, APlanIsDestroyedWithWorkInFlight) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Streams, testing::ValuesIn(all_methods()), method_name);
+
+TEST(Graphs, AHandlesProductFollowsAPatternThatChangesBetweenLaunches) {
+  const Exec exec = new_stream();
+  Draw draw{Field::integer};
+  for (const std::int64_t longest : {4, 30, 5000}) {
+    for (const char* mode : {"N", "T"}) {
+      std::vector<std::int64_t> lengths(20'000, 4);
+      lengths[9] = longest;
+      Matrix matrix = with_room(draw.matrix(lengths, 20'000), 200'000);
+      const Crs A = upload<float, int, std::int64_t>(matrix);
+      const Vectors v{draw_call(draw, matrix, mode)};
+      SPMVHandle<Exec, Crs, Vec, Vec> handle;
+      const auto multiply = [&] { rowfold::spmv(exec, &handle, mode, 1, A, v.x, 0, v.y); };
+      multiply();
+      const Graph graph(exec, multiply);
+      for (int turn = 0; turn < 3 * kinds_of_change; ++turn) {
+        matrix = changed(draw, matrix, static_cast<int>(draw.below(kinds_of_change)));
+        Kokkos::deep_copy(A.graph.row_map, upload<std::int64_t>(matrix.row_map));
+        Kokkos::deep_copy(A.graph.entries, upload<int>(matrix.entries));
+        Kokkos::deep_copy(A.values, upload<float>(matrix.values));
+        graph.launch();
+        EXPECT_TRUE(matches_reference(matrix, v.call, download(v.y), 0)) << mode << turn;
+      }
+    }
+  }
+}
 
 /// A band that wraps around. Values depend on their position, so a truncated one shows.
 struct Band {

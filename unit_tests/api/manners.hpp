@@ -111,14 +111,15 @@ TEST_P(Manners, AChangeOfInstanceFencesOnlyAWorkspace) {
   exec.fence();
   const Events events = record([&] { multiply(Exec()); });
 
-  // Two kernels keep the parts of a long row, and refresh_values writes to a copy of the values.
+  // Three kernels keep the parts of a long row, and refresh_values writes to a copy of the values.
   const auto keeps_parts = [&](const char* mode) {
     const Decision& decision = plan.decision(mode);
     return decision.extra_bytes > 0 &&
-           (decision.kernel == "tiles" || decision.kernel == "row-blocks");
+           (decision.kernel.find("tiles") != std::string::npos || decision.kernel == "row-blocks");
   };
   const bool named_pack = options && options->pack && !options->kernel.empty();
-  const bool must = named_pack || (options && plan.decision().kernel == "tiles");
+  const bool must =
+      named_pack || (options && plan.decision().kernel.find("tiles") != std::string::npos);
   const bool may = options && (options->pack || keeps_parts("N") || keeps_parts("T"));
   if (!must && events.fences.empty()) return;
   EXPECT_EQ(events.fences, may ? Labels{"rowfold::change_of_instance"} : Labels{});

@@ -3,6 +3,7 @@
 
 #include "fixture.hpp"
 
+#include <support/changes.hpp>
 #include <support/events.hpp>
 
 #include <algorithm>
@@ -18,19 +19,6 @@ class Stale : public testing::Test {
  protected:
   static constexpr int rows = 30000;
 
-  static Matrix sorted(Matrix matrix) {
-    for (std::int64_t row = 0; row < matrix.rows; ++row) {
-      const std::int64_t begin = matrix.row_map[row], end = matrix.row_map[row + 1];
-      for (std::int64_t i = begin; i < end; ++i) {
-        const auto first = matrix.entries.begin();
-        const auto least = std::min_element(first + i, first + end) - first;
-        std::swap(matrix.entries[i], matrix.entries[least]);
-        std::swap(matrix.values[i], matrix.values[least]);
-      }
-    }
-    return matrix;
-  }
-
   void overwrite(const Matrix& with) const {
     Kokkos::deep_copy(A.graph.row_map, upload<int>(with.row_map));
     Kokkos::deep_copy(A.graph.entries, upload<int>(with.entries));
@@ -44,44 +32,87 @@ class Stale : public testing::Test {
     return matches_reference(held, call, download(y), std::numeric_limits<double>::epsilon());
   }
 
-  /// A CPU's next product is right. A GPU's may be wrong, if the call after it throws.
-  void expect_to_follow(const Matrix& changed) {
+  void expect_to_follow(const Matrix& before, const Matrix& after) {
     for (const Options& options : {Options(), repeatable(), packing(), named("slices")}) {
       for (const char* mode : {"N", "T"}) {
         SCOPED_TRACE(options.kernel + mode);
-        overwrite(original);
+        A = upload<double>(before);
         Handle handle(options);
-        ASSERT_TRUE(multiplies(handle, mode, original));
-        overwrite(changed);
-        const auto first = multiplies(handle, mode, changed);
-        if (!detail::Backend<Exec>::gpu) {
-          EXPECT_TRUE(first);
-        }
-        try {
-          EXPECT_TRUE(multiplies(handle, mode, changed));
-          EXPECT_TRUE(first);
-        } catch (const std::runtime_error& error) {
-          EXPECT_TRUE(detail::Backend<Exec>::gpu);
-          EXPECT_NE(std::string(error.what()).find("changed in place"), std::string::npos);
-          EXPECT_TRUE(multiplies(handle, mode, changed));
-        }
+        EXPECT_TRUE(multiplies(handle, mode, before));
+        overwrite(after);
+        if (options.pack) handle.refresh_values(Exec());
+        EXPECT_TRUE(multiplies(handle, mode, after));
       }
     }
   }
 
+  /// `link` is one more entry, in that row and five columns to the right.
+  Matrix band(std::int64_t size, std::int64_t reach, std::int64_t link = -1) {
+    Matrix matrix{0, size};
+    for (std::int64_t row = 0; row < size; ++row) {
+      std::vector<std::int64_t> columns;
+      for (auto column = std::max<std::int64_t>(row - reach, 0);
+           column <= std::min(row + reach, size - 1); ++column) {
+        columns.push_back(column);
+      }
+      if (row == link) columns.push_back(row + 5);
+      matrix.add_row(columns);
+    }
+    return draw.with_values(matrix);
+  }
+
   Draw draw{Field::real};
   const Matrix original = draw.matrix(std::vector<std::int64_t>(rows, 12), rows);
-  const Crs A = upload<double>(original);
+  Crs A = upload<double>(original);
 };
 
-TEST_F(Stale, AHandleFollowsRowsThatAreSortedInPlace) {
-  expect_to_follow(sorted(original));
+TEST_F(Stale, AHandleFollowsTheSortingOfOneRow) {
+  const Matrix sorted = band(30, 13);
+  Matrix unsorted = sorted;
+  const std::int64_t place = sorted.row_map[10] + 11;
+  std::swap(unsorted.entries[place], unsorted.entries[place + 1]);
+  std::swap(unsorted.values[place], unsorted.values[place + 1]);
+  expect_to_follow(unsorted, sorted);
 }
 
-TEST_F(Stale, AHandleFollowsAnotherPatternInTheSameViews) {
-  std::vector<std::int64_t> lengths(rows);
-  for (int row = 0; row < rows; ++row) lengths[row] = row % 2 == 0 ? 5 : 19;
-  expect_to_follow(draw.matrix(lengths, rows));
+TEST_F(Stale, AHandleFollowsOneOffset) {
+  const Matrix before = band(30, 1);
+  Matrix after = before;
+  --after.row_map[20];
+  expect_to_follow(before, after);
+}
+
+TEST_F(Stale, AHandleFollowsOneEntryToAnotherRow) {
+  expect_to_follow(band(1000, 1, 100), band(1000, 1, 110));
+}
+
+TEST_F(Stale, AHandleFollowsChangesWithoutWaitingOrAllocating) {
+  Handle handle;
+  const Vec x("x", rows), y("y", rows);
+  const auto multiply = [&] {
+    for (const char* mode : {"N", "T"}) rowfold::spmv(Exec(), &handle, mode, 1, A, x, 0, y);
+  };
+  multiply();
+  Matrix held = original;
+  for (int kind = 0; kind < kinds_of_change; ++kind) {
+    overwrite(held = changed(draw, held, kind));
+    const Events events = record(multiply);
+    EXPECT_EQ(events.allocations, Labels{});
+    EXPECT_TRUE(std::none_of(events.fences.begin(), events.fences.end(), is_ours));
+    EXPECT_TRUE(multiplies(handle, kind % 2 == 0 ? "N" : "T", held));
+  }
+}
+
+TEST_F(Stale, ARefreshChecksTheNewPatternOfAPackedHandle) {
+  Handle handle(packing());
+  EXPECT_TRUE(multiplies(handle, "N", original));
+  Matrix broken = original;
+  broken.entries[777] = rows;
+  overwrite(broken);
+  EXPECT_TRUE(throws<std::runtime_error>("column 30000", [&] { handle.refresh_values(Exec()); }));
+  overwrite(original);
+  handle.refresh_values(Exec());
+  EXPECT_TRUE(multiplies(handle, "N", original));
 }
 
 TEST_F(Stale, ResetLetsGoOfTheMatrixAndKeepsTheOptions) {
@@ -91,10 +122,10 @@ TEST_F(Stale, ResetLetsGoOfTheMatrixAndKeepsTheOptions) {
   EXPECT_GT(A.values.use_count(), holders);
   handle.reset();
   EXPECT_EQ(A.values.use_count(), holders);
-  Matrix changed = original;
-  changed.entries[777] = (changed.entries[777] + 1) % rows;
-  overwrite(changed);
-  EXPECT_TRUE(multiplies(handle, "N", changed));
+  Matrix after = original;
+  after.entries[777] = (after.entries[777] + 1) % rows;
+  overwrite(after);
+  EXPECT_TRUE(multiplies(handle, "N", after));
   EXPECT_EQ(handle.plan().decision().kernel, "sell");
 }
 
@@ -106,21 +137,26 @@ class Checked : public Stale {
   const Vec x = Vec("x", rows), y = Vec("y", rows);
 };
 
-TEST_F(Checked, OneChangedColumnOrOffsetThrows) {
+TEST_F(Checked, OneChangedColumnOrOffsetThrowsWhereItBreaksAPromise) {
   Matrix column = original, offset = original;
   column.entries[777] = (column.entries[777] + 1) % rows;
   ++offset.row_map[777];
-  for (const Matrix& changed : {column, offset}) {
+  for (const Matrix& after : {column, offset}) {
     overwrite(original);
     const CrsPlan plan(Exec(), A);
-    Handle handle;
+    Handle handle, packed(packing());
     EXPECT_TRUE(multiplies(handle, "T", original));
-    overwrite(changed);
-    for (const Action& call : {Action([&] { plan.apply(Exec(), "N", 1, x, 0, y); }),
-                               Action([&] { plan.residual(Exec(), x, x, y); }),
-                               Action([&] { EXPECT_TRUE(multiplies(handle, "T", changed)); })}) {
-      EXPECT_TRUE(throws<std::runtime_error>("pattern has changed", call));
-    }
+    EXPECT_TRUE(multiplies(packed, "T", original));
+    overwrite(after);
+    EXPECT_TRUE(throws<std::runtime_error>("make a new plan",
+                                           [&] { plan.apply(Exec(), "N", 1, x, 0, y); }));
+    EXPECT_TRUE(
+        throws<std::runtime_error>("make a new plan", [&] { plan.residual(Exec(), x, x, y); }));
+    EXPECT_TRUE(multiplies(handle, "T", after));
+    EXPECT_TRUE(throws<std::runtime_error>("pattern has changed since it was packed",
+                                           [&] { EXPECT_TRUE(multiplies(packed, "T", after)); }));
+    packed.refresh_values(Exec());
+    EXPECT_TRUE(multiplies(packed, "T", after));
   }
 }
 
@@ -128,14 +164,14 @@ TEST_F(Checked, OneChangedValueThrowsOnlyIfItWasPacked) {
   Handle live, packed(named("sell", true));
   EXPECT_TRUE(multiplies(live, "N", original));
   EXPECT_TRUE(multiplies(packed, "N", original));
-  Matrix changed = original;
-  changed.values[777] *= 2;
-  overwrite(changed);
-  EXPECT_TRUE(multiplies(live, "N", changed));
+  Matrix after = original;
+  after.values[777] *= 2;
+  overwrite(after);
+  EXPECT_TRUE(multiplies(live, "N", after));
   EXPECT_TRUE(throws<std::runtime_error>("refresh_values",
-                                         [&] { EXPECT_TRUE(multiplies(packed, "N", changed)); }));
+                                         [&] { EXPECT_TRUE(multiplies(packed, "N", after)); }));
   packed.refresh_values(Exec());
-  EXPECT_TRUE(multiplies(packed, "N", changed));
+  EXPECT_TRUE(multiplies(packed, "N", after));
 }
 
 TEST_F(Checked, ABrokenPromiseOfSymmetryThrows) {

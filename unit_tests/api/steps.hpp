@@ -37,6 +37,24 @@ TEST_F(Step, Chebyshev) {
   EXPECT_EQ(download(out), (Vector{33, 60}));
 }
 
+TEST_F(Step, ALongDotProductInFloatDoesNotDrift) {
+  constexpr int rows = 1'000'000;
+  Matrix identity{0, rows};
+  for (int row = 0; row < rows; ++row) identity.add_row({row});
+  identity.values.assign(rows, 1);
+  const auto A = upload<float>(identity);
+  const auto tenths = upload<float>(Vector(rows, 0.1L));
+  const Kokkos::View<float*> y("y", rows), results("results", 1);
+  for (const Options& options : {Options(), live(), capped(0)}) {
+    const Plan own(exec, A, options);
+    float waited_for = 0;
+    own.apply_dot(exec, tenths, y, tenths, waited_for);
+    own.apply_dot(exec, tenths, y, tenths, Kokkos::subview(results, 0));
+    EXPECT_EQ(waited_for, 10000);
+    EXPECT_EQ(download(results), Vector{10000});
+  }
+}
+
 TEST_F(Step, DotWithXOrWithY) {
   plan.apply_dot(exec, x, out, x, dot);
   EXPECT_EQ(dot, 18);

@@ -6,6 +6,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <thread>
 #include <vector>
@@ -63,6 +64,34 @@ TEST(HostThreads, TakeTheTasksThatKokkosWouldGiveThem) {
     EXPECT_EQ(ours, theirs);
   }
 }
+
+#if KOKKOS_VERSION >= 40400
+struct Linger {
+  std::atomic<bool>*started, *finished;
+
+  void operator()(std::int64_t) const {
+    *started = true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    *finished = true;
+  }
+};
+
+struct ExpectSet {
+  std::atomic<bool>* flag;
+  void operator()(std::int64_t) const { EXPECT_TRUE(*flag); }
+};
+
+TEST(HostThreads, WaitForWhatAnotherLaunchesOnTheSameInstance) {
+  const Kokkos::DefaultHostExecutionSpace exec;
+  for (const std::int64_t work : {std::int64_t{1}, least_threaded_work}) {
+    std::atomic<bool> started{false}, finished{false};
+    std::thread other([&] { for_each_index("first", exec, 1, Linger{&started, &finished}); });
+    while (!started) std::this_thread::yield();
+    for_each_on_host("second", exec, 1, work, ExpectSet{&finished});
+    other.join();
+  }
+}
+#endif
 
 #ifdef KOKKOS_ENABLE_OPENMP
 // Kokkos' versions differ in what they allow there, so this launches nothing.

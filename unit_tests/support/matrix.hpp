@@ -17,8 +17,8 @@ struct Matrix {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   std::vector<std::int64_t> row_map{0};
-  std::vector<std::int64_t> entries;
-  Vector values;
+  std::vector<std::int64_t> entries{};
+  Vector values{};
 
   void add_row(const std::vector<std::int64_t>& columns);
 };

@@ -7,6 +7,7 @@ namespace rowfold::test {
 
 std::vector<Method> all_methods() {
   std::vector<Method> methods{{"one-shot", std::nullopt},
+                              {"handle", live()},
                               {"plan", Options{}},
                               {"plan-packed", packing()},
                               {"plan-deterministic", repeatable()},
@@ -37,6 +38,18 @@ std::vector<Method> reshaped_methods() {
       own.warp_per_vector = span == 256;
       own.vectors_per_pass = span == 37 ? 1 : 8;
     }));
+  }
+  for (const int span : {37, 256, 1000}) {
+    methods.push_back(reshaped<CheckedTiles>(to_string(span), [=](auto& own) {
+      own.tiles = {{span, span / 2, span == 256 ? 0 : 2}, span == 1000, span == 37 ? 1 : 8};
+    }));
+  }
+  for (const simd::Loop loop : {simd::Loop::scanned, simd::Loop::grouped}) {
+    methods.push_back(
+        reshaped<RowBlocks>(loop == simd::Loop::scanned ? "scanned" : "grouped", [=](auto& own) {
+          own = {};
+          own.loop = loop;
+        }));
   }
   for (const bool narrow : {false, true}) {
     methods.push_back(reshaped<RowBlocks>(narrow ? "narrow" : "segmented", [=](auto& own) {

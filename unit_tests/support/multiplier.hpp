@@ -79,6 +79,8 @@ class Multiplier {
   virtual StepResult step(const StepCall& call) = 0;
   /// Changes A's values in place, and refreshes the plan only if it packs.
   virtual void set_values(const Vector& values) = 0;
+  /// The same for A's offsets and columns too. The arrays must keep their lengths.
+  virtual void overwrite(const Matrix& with) = 0;
   virtual Decision decision(const char* mode) const = 0;
   virtual Decision pick(const char* mode) const = 0;
 };

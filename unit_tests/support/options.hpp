@@ -17,6 +17,12 @@ inline Options repeatable(Options options = {}) {
   return options;
 }
 
+/// As a handle sets them.
+inline Options live(Options options = {}) {
+  options.live_pattern = true;
+  return options;
+}
+
 inline Options tuned(Options options = {}) {
   options.tune = true;
   return options;

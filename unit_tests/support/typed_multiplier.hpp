@@ -104,6 +104,12 @@ class TypedMultiplier : public Multiplier {
       plan_.refresh_values(exec_);
   }
 
+  void overwrite(const Matrix& with) override {
+    Kokkos::deep_copy(A_.graph.row_map, upload<Offset>(with.row_map));
+    Kokkos::deep_copy(A_.graph.entries, upload<Ordinal>(with.entries));
+    set_values(with.values);
+  }
+
   Decision decision(const char* mode) const override { return plan_.decision(mode); }
   Decision pick(const char* mode) const override {
     const bool transposed = detail::parse_mode(mode).transposed;

@@ -8,9 +8,17 @@ using Of = Kokkos::View<T*>;
 template <class Value, class Ordinal = int>
 using Matrix = rowfold::Csr<Of<int>, Of<Ordinal>, Of<Value>>;
 
+/// As much of Kokkos Kernels' SellMatrix as tells it apart.
+struct Sliced {
+  using execution_space = Kokkos::DefaultExecutionSpace;
+  Of<int> slice_offsets;
+};
+
 void wrong_calls(const Matrix<double>& A, const Of<double>& x, const Of<double>& y) {
   // expect: rowfold: A must be a CrsMatrix, a BsrMatrix or the result of rowfold::csr
   rowfold::spmv("N", 1, x, x, 0, y);
+  // expect: rowfold: a SellMatrix is not taken
+  rowfold::spmv("N", 1, Sliced(), x, 0, y);
   // expect: rowfold: the first argument must be a Kokkos execution space
   rowfold::spmv(Kokkos::HostSpace(), "N", 1, A, x, 0, y);
   // expect: rowfold: x and y must be Kokkos::Views

@@ -32,7 +32,7 @@ std::string overview_of(std::vector<Result> results) {
 }
 
 std::string overview_of(double plan_us, double packed_us, const char* packed_kernel = "sell") {
-  return overview_of({ours("one-shot", 10), ours("plan", plan_us, 100, "tiles"),
+  return overview_of({ours("one-shot", 10), ours("handle", plan_us, 100, "tiles"),
                       ours("plan-packed", packed_us, 900, packed_kernel), ours("kernel/ell", 1),
                       peer("kk", 20), peer("mkl", 8), untimed("kernel/dia", Outcome::declined)});
 }
@@ -71,7 +71,7 @@ TEST(Overview, AdmitsALoss) {
 }
 
 TEST(Overview, ShowsAFaultButNotARefusalAndAdvisesNeither) {
-  const std::string text = overview_of({ours("one-shot", 10), untimed("plan", Outcome::wrong),
+  const std::string text = overview_of({ours("one-shot", 10), untimed("handle", Outcome::wrong),
                                         untimed("plan-packed", Outcome::declined)});
   EXPECT_THAT(text, HasSubstr("WRONG: the cause"));
   EXPECT_THAT(text, Not(HasSubstr("pack")));

@@ -19,7 +19,8 @@ class Results(ToolTest):
         self.assertEqual(run["format"], 1)
 
         kernels = self.execute(os.environ["ROWFOLD"], "kernels").stdout.split()
-        expected = {"one-shot", "plan", "plan-packed", *(f"kernel/{name}" for name in kernels)}
+        expected = {"one-shot", "handle", "plan", "plan-packed"}
+        expected |= {f"kernel/{name}" for name in kernels}
         for scalar, scalar_bytes in (("float", 4), ("double", 8)):
             results = {r["contender"]: r for r in run["results"] if r["scalar"] == scalar}
             self.assertLessEqual(expected, set(results))
@@ -46,7 +47,7 @@ class Results(ToolTest):
     def test_the_default_view_is_short_and_the_file_is_still_whole(self):
         ran, run = self.bench_json("wheel:rows=3000", "--scalar", "double")
         plan = next(r for r in run["results"] if r["contender"] == "plan")
-        self.assertRegex(ran.stdout, rf"\n  no handle .*\n  handle .* {plan['kernel']}\n")
+        self.assertRegex(ran.stdout, rf"\n  no handle .*\n  handle .*\n  Plan .* {plan['kernel']}\n")
         self.assertRegex(ran.stdout, r"\n  options.pack .*(\n.*)*\n  Best: .*\n$")
         self.assertIn("kernel/ell", {r["contender"] for r in run["skipped"]})
         self.assertIn("kernel/row-per-thread", {r["contender"] for r in run["results"]})

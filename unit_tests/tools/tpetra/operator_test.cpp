@@ -299,6 +299,20 @@ TEST(TpetraOperator, FollowsAChangedPattern) {
   expect_products(op, *A);
 }
 
+TEST(TpetraOperator, FollowsOneOffsetThatChangesInPlace) {
+  const auto map = blocks(1500);
+  const auto A = make_matrix({"", map, map, map});
+  const TpetraOperator op(A);
+  for (const int row : {0, 77, 201}) {
+    if (row > 0) {
+      const auto offsets = A->getLocalMatrixDevice().graph.row_map;
+      // A program that has built A from its own Views can write to them.
+      const_cast<std::decay_t<decltype(offsets(0))>&>(offsets(row)) = offsets(row + 1);
+    }
+    expect_products(op, *A);
+  }
+}
+
 TEST(TpetraOperator, RefusesAMatrixThatIsNotReady) {
   using Error = std::runtime_error;
   EXPECT_TRUE(throws<Error>("is null", [] { const TpetraOperator op{RCP<Matrix>()}; }));

@@ -11,6 +11,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -20,13 +21,14 @@ namespace rowfold::detail {
 template <class Exec>
 inline constexpr bool launches_early = false;
 
-/// Calls `functor(i)` for each i below `count`, in blocks as the Kokkos::LaunchBounds allow.
+/// Calls `functor(i)` for each i below `count`, in blocks as the Kokkos::LaunchBounds allow. It is
+/// static, as its kernel is, since each source file has its own pointers to the locks of atomics.
 template <class Bounds, class Exec, class Functor>
-void launch_early(const Exec& exec, std::int64_t count, const Functor& functor);
+static void launch_early(const Exec& exec, std::int64_t count, const Functor& functor);
 
 // It needs compute capability 9.0, and graphs capture it from CUDA 12.3 on.
 #if defined(KOKKOS_ENABLE_CUDA) && defined(__NVCC__) && CUDART_VERSION >= 12030 && \
-    (defined(KOKKOS_ARCH_HOPPER) || defined(KOKKOS_ARCH_BLACKWELL))
+    (defined(KOKKOS_ARCH_HOPPER) || defined(KOKKOS_ARCH_BLACKWELL)) && KOKKOS_VERSION >= 40200
 
 template <>
 inline constexpr bool launches_early<Kokkos::Cuda> = true;
@@ -34,9 +36,9 @@ inline constexpr bool launches_early<Kokkos::Cuda> = true;
 namespace gpu {
 
 template <unsigned Threads, unsigned Blocks, class Functor>
-__global__ __launch_bounds__(Threads,
-                             Blocks) void run_early(const __grid_constant__ Functor functor,
-                                                    std::int64_t count) {
+static __global__ __launch_bounds__(Threads,
+                                    Blocks) void run_early(const __grid_constant__ Functor functor,
+                                                           std::int64_t count) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
@@ -65,14 +67,28 @@ bool leave_cache(const Kokkos::Cuda& exec, Function kernel, int threads) {
   return true;
 }
 
+/// Atomics on types of under four bytes take a lock, and the first launch of a source file must
+/// tell the device where the locks are. That copy waits, so it cannot be made while a graph is
+/// captured.
+[[maybe_unused]] static void announce_locks(cudaStream_t stream) {
+  static std::atomic<bool> done{false};
+  if (done) return;
+  cudaStreamCaptureStatus capture{};
+  check(cudaStreamIsCapturing(stream, &capture));
+  if (capture != cudaStreamCaptureStatusNone) return;
+  desul::ensure_cuda_lock_arrays_on_device();
+  done = true;
+}
+
 }  // namespace gpu
 
 template <class Bounds, class Exec, class Functor>
-void launch_early(const Exec& exec, std::int64_t count, const Functor& functor) {
+static void launch_early(const Exec& exec, std::int64_t count, const Functor& functor) {
   constexpr unsigned threads = Bounds::maxTperB;
   const auto kernel = gpu::run_early<threads, Bounds::minBperSM, Functor>;
   gpu::check(cudaSetDevice(exec.cuda_device()));
   [[maybe_unused]] static const bool configured = gpu::leave_cache(exec, kernel, threads);
+  gpu::announce_locks(exec.cuda_stream());
 
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;

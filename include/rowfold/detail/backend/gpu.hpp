@@ -51,8 +51,6 @@ struct Backend {
                 "rowfold runs on Kokkos' Serial, OpenMP, Threads, Cuda and HIP back ends");
   static constexpr bool gpu = false;
   static constexpr int lanes = ROWFOLD_DETAIL_EMULATED_LANES;
-  /// Memory that kernels write and the host reads, with no copy between.
-  using PinnedSpace = Kokkos::HostSpace;
   static int processors(const Exec& exec) { return exec.concurrency(); }
   static Device describe(const Exec& exec) { return describe_cpu(processors(exec), lanes); }
 };
@@ -62,7 +60,6 @@ template <>
 struct Backend<Kokkos::Cuda> {
   static constexpr bool gpu = true;
   static constexpr int lanes = 32;
-  using PinnedSpace = Kokkos::CudaHostPinnedSpace;
   static int processors(const Kokkos::Cuda& exec) {
     return exec.cuda_device_prop().multiProcessorCount;
   }
@@ -81,7 +78,6 @@ struct Backend<Kokkos::HIP> {
   static constexpr bool gpu = true;
   /// 64 on the gfx9 cards, and 32 from gfx10 on. Kokkos knows which it was built for.
   static constexpr int lanes = Kokkos::Impl::HIPTraits::WarpSize;
-  using PinnedSpace = Kokkos::HIPHostPinnedSpace;
   static int processors(const Kokkos::HIP& exec) {
     return exec.hip_device_prop().multiProcessorCount;
   }
@@ -109,7 +105,7 @@ Device describe(const Exec& exec) {
 /// refuses to launch where they cannot, so only cards known to have the room are asked. HIP would
 /// read the second bound as wavefronts per SIMD unit, so it gets none.
 #if defined(KOKKOS_ARCH_AMPERE80) || defined(KOKKOS_ARCH_HOPPER90) || \
-    defined(KOKKOS_ARCH_BLACKWELL100)
+    defined(KOKKOS_ARCH_BLACKWELL100) || defined(KOKKOS_ARCH_BLACKWELL103)
 template <int Block, int Resident>
 using Residency = Kokkos::LaunchBounds<Block, Resident / Block>;
 #else
@@ -158,6 +154,18 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t ballot(bool vote) {
   return __ballot(vote);
 #else
   return vote ? 1 : 0;
+#endif
+}
+
+/// The sum over a warp's lanes. Every lane must call.
+template <int Lanes>
+KOKKOS_FORCEINLINE_FUNCTION int sum(int number, [[maybe_unused]] int lane) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(~0U, number);
+#else
+  for (int distance = 1; distance < Lanes; distance *= 2)
+    number += shuffle<From::lane>(number, lane ^ distance);
+  return number;
 #endif
 }
 

@@ -13,10 +13,43 @@
 namespace rowfold::detail {
 
 enum class Reuse {
-  likely,  ///< Nothing writes it during this kernel.
-  never,   ///< The same, and it should leave the caches first.
+  likely,
+  never,  ///< It should leave the caches first.
 };
 
+#ifdef __CUDA_ARCH__
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ROWFOLD_DETAIL_LOAD(kind, places, ...)                                      \
+  if constexpr (reuse == Reuse::never) {                                            \
+    asm volatile("ld.global.cs." kind " " places ";" : __VA_ARGS__ : "l"(address)); \
+  } else {                                                                          \
+    asm volatile("ld.global." kind " " places ";" : __VA_ARGS__ : "l"(address));    \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// Not __ldg, whose data nothing may write for as long as the kernel lives. One that is launched
+/// early lives while the kernel before it still writes.
+template <Reuse reuse, class Word>
+__device__ __forceinline__ Word load_word(const Word* address) {
+  std::conditional_t<sizeof(Word) == 1, unsigned, Word> word;
+  if constexpr (sizeof(Word) == 16) {
+    ROWFOLD_DETAIL_LOAD("v4.b32", "{%0, %1, %2, %3}, [%4]", "=r"(word.x), "=r"(word.y),
+                        "=r"(word.z), "=r"(word.w))
+  } else if constexpr (sizeof(Word) == 8) {
+    ROWFOLD_DETAIL_LOAD("b64", "%0, [%1]", "=l"(word))
+  } else if constexpr (sizeof(Word) == 4) {
+    ROWFOLD_DETAIL_LOAD("b32", "%0, [%1]", "=r"(word))
+  } else if constexpr (sizeof(Word) == 2) {
+    ROWFOLD_DETAIL_LOAD("u16", "%0, [%1]", "=h"(word))
+  } else {
+    ROWFOLD_DETAIL_LOAD("u8", "%0, [%1]", "=r"(word))
+  }
+  return static_cast<Word>(word);
+}
+#undef ROWFOLD_DETAIL_LOAD
+#endif
+
+/// Reads global memory in the widest words that T's alignment allows.
 template <Reuse reuse = Reuse::likely, class T>
 KOKKOS_FORCEINLINE_FUNCTION T load(const T& source) {
 #ifdef __CUDA_ARCH__
@@ -29,12 +62,7 @@ KOKKOS_FORCEINLINE_FUNCTION T load(const T& source) {
   Word words[sizeof(T) / sizeof(Word)];
   ROWFOLD_UNROLL
   for (unsigned i = 0; i < sizeof(T) / sizeof(Word); ++i) {
-    const Word* word = reinterpret_cast<const Word*>(&source) + i;
-#if defined(__clang__) && !defined(__NVCC__) && __clang_major__ <= 20  // Its headers lack __ldcs.
-    words[i] = __ldg(word);
-#else
-    words[i] = reuse == Reuse::never ? __ldcs(word) : __ldg(word);
-#endif
+    words[i] = load_word<reuse>(reinterpret_cast<const Word*>(&source) + i);
   }
   T value;
   memcpy(&value, words, sizeof(T));
@@ -103,10 +131,16 @@ KOKKOS_FORCEINLINE_FUNCTION T* as_base(T* pointer) {
   return pointer;
 }
 
-/// Keeps the compiler from putting off the loads behind a number until it is used.
-KOKKOS_FORCEINLINE_FUNCTION std::int64_t pinned(std::int64_t number) {
+/// Keeps the compiler from moving the work on a number: the loads behind it to where it is used,
+/// or what follows from it out of a loop.
+template <class Number>
+KOKKOS_FORCEINLINE_FUNCTION Number pinned(Number number) {
 #ifdef __CUDA_ARCH__
-  asm volatile("" : "+l"(number));
+  if constexpr (sizeof(Number) == 8) {
+    asm volatile("" : "+l"(number));
+  } else {
+    asm volatile("" : "+r"(number));
+  }
 #endif
   return number;
 }

@@ -75,6 +75,13 @@ struct DenseRuns {
   const std::uint8_t* masks;
 };
 
+/// How to sum the rows of contiguous vectors, with no plan data.
+enum class Loop {
+  plain,
+  scanned,  ///< By segments of a register. Only for one vector.
+  grouped,  ///< Rows that are found to have the same columns share their fetches of x.
+};
+
 /// A span with the rest of its CsrRef. `sources.data` and `dense` may be null.
 template <class A>
 struct Rows : Span<A> {
@@ -82,6 +89,7 @@ struct Rows : Span<A> {
   std::int64_t cols;
   int block;
   const DenseRuns* dense = nullptr;
+  Loop loop = Loop::plain;
 };
 
 /// Coded values, to be read in place of the plain ones. Without parts there are none.

@@ -4,7 +4,9 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <mutex>
 #include <string>
+#include <type_traits>
 
 namespace rowfold::detail {
 
@@ -24,6 +26,24 @@ inline bool kokkos_can_start() {
   if (Kokkos::is_finalized()) return false;
 #endif
   return !Kokkos::is_initialized();
+}
+
+/// From 4.4 on, the kernels that several host threads launch on one instance run one at a time.
+/// Work that does not pass through Kokkos holds this meanwhile.
+template <class Exec>
+std::unique_lock<std::mutex> lock_instance([[maybe_unused]] const Exec& exec) {
+#if KOKKOS_VERSION >= 40400 && defined(KOKKOS_ENABLE_OPENMP)
+  if constexpr (std::is_same_v<Exec, Kokkos::OpenMP>) {
+    return std::unique_lock(exec.impl_internal_space_instance()->m_instance_mutex);
+  }
+#endif
+#if KOKKOS_VERSION >= 40400 && defined(KOKKOS_ENABLE_SERIAL) && \
+    !defined(KOKKOS_ENABLE_ATOMICS_BYPASS)
+  if constexpr (std::is_same_v<Exec, Kokkos::Serial>) {
+    return std::unique_lock(exec.impl_internal_space_instance()->m_instance_mutex);
+  }
+#endif
+  return {};
 }
 
 template <class Exec>

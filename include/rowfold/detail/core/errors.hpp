@@ -72,16 +72,9 @@ void check_step(const char* step, const Extents& A, std::initializer_list<StepVe
 [[noreturn]] void fail_too_large(const std::string& kernel, std::size_t bytes, std::size_t limit);
 [[noreturn]] void fail_product_too_large(std::int64_t entries, std::uint64_t limit);
 
-/// What has changed behind a plan's back.
-enum class Stale {
-  pattern,           ///< As ROWFOLD_CHECK finds it, before a product.
-  values,            ///< The same, for packed values.
-  symmetry,          ///< The same, for options.symmetric.
-  earlier_products,  ///< The pattern, as a GPU finds it during a product.
-};
+/// What ROWFOLD_CHECK has found changed behind a plan's back.
+enum class Stale { pattern, packed_pattern, values, symmetry };
 [[noreturn]] void fail_stale(Stale what);
-/// For a destructor, which must not throw.
-void warn_stale(Stale what) noexcept;
 void warn_of_replanning();
 
 /// Whether ROWFOLD_CHECK asks for every planned call to be checked.

@@ -20,6 +20,12 @@ inline constexpr bool is_std_complex = false;
 template <class T>
 inline constexpr bool is_std_complex<std::complex<T>> = true;
 
+/// The type in which a long sum of T does not drift.
+template <class T>
+using Widened = std::conditional_t<
+    std::is_same_v<T, float>, double,
+    std::conditional_t<std::is_same_v<T, Kokkos::complex<float>>, Kokkos::complex<double>, T>>;
+
 /// Converts to `To`, or to its real type if `from` is real: real times complex is cheaper.
 template <class To, class From>
 KOKKOS_FORCEINLINE_FUNCTION auto to_precision_of(const From& from) {

@@ -74,10 +74,10 @@ auto plain(const Ops& ops) {
 /// Runs each task of a kernel with a tally of its own, and stores that as the task's part.
 template <class Functor>
 struct Tallied : Functor {
-  using Y = typename decltype(Functor::ops)::Y;
+  using Sum = Widened<typename decltype(Functor::ops)::Y>;
 
   void operator()(std::int64_t task) const {
-    Y tally(0);
+    Sum tally(0);
     counting_in(tally)(task);
     this->ops.step.parts[task] = tally;
   }
@@ -85,16 +85,16 @@ struct Tallied : Functor {
   template <class Warp, class... Scratch>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Warp& warp, std::int64_t task,
                                               Scratch&... scratch) const {
-    PerLane<Y, Warp> tallies{};  // Lanes that a CPU plays in turn share the first.
+    PerLane<Sum, Warp> tallies{};  // Lanes that a CPU plays in turn share the first.
     counting_in(tallies[0])(warp, task, scratch...);
-    const Y part = warp.sum(tallies);
+    const Sum part = warp.sum(tallies);
     for (int lane : warp) {
       if (lane == 0) this->ops.step.parts[task] = part;
     }
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION Functor counting_in(Y& tally) const {
+  KOKKOS_FORCEINLINE_FUNCTION Functor counting_in(Sum& tally) const {
     Functor own = *this;
     own.ops.step.tally = &tally;
     return own;

@@ -51,17 +51,19 @@ void sweep_all(const Exec& exec, const Ops& ops) {
   }
 }
 
+/// The terms of a dot product: its tasks' parts if it was fused, and otherwise its rows.
 template <class Y>
-struct AddParts {
-  const Y* parts;
-  KOKKOS_FUNCTION void operator()(std::int64_t task, Y& sum) const { sum += parts[task]; }
-};
+struct AddUp {
+  using value_type = Widened<Y>;
 
-template <class Y>
-struct AddTerms {
   OneDot<Y> ops;
-  KOKKOS_FUNCTION void operator()(std::int64_t row, Y& sum) const {
-    sum += ops.step.term(row, ops.y(row, 0));
+  Y* result = nullptr;  ///< In memory that kernels can write.
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, value_type& sum) const {
+    sum += ops.step.parts != nullptr ? ops.step.parts[i] : ops.step.term(i, ops.y(i, 0));
+  }
+  KOKKOS_FUNCTION void final(value_type& sum) const {
+    if (result != nullptr) *result = to_precision_of<Y>(sum);
   }
 };
 
@@ -73,23 +75,23 @@ struct DotResult {
   bool on_device;
 };
 
-template <class Exec, class Add, class Y>
-void add_up(const Exec& exec, std::int64_t count, const Add& add, DotResult<Y> result) {
+template <class Exec, class Y>
+void add_up(const Exec& exec, std::int64_t count, const OneDot<Y>& ops, DotResult<Y> result) {
   static const std::string label = "rowfold::dot";
   const Range<Exec> range(exec, 0, count);
+  Widened<Y> sum(0);
   if constexpr (Backend<Exec>::gpu) {
-    using OnDevice = Kokkos::View<Y, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
     if (result.on_device)
-      return Kokkos::parallel_reduce(label, range, add, OnDevice(result.address));
-    Kokkos::parallel_reduce(label, range, add, *result.address);
+      return Kokkos::parallel_reduce(label, range, AddUp<Y>{ops, result.address});
+    Kokkos::parallel_reduce(label, range, AddUp<Y>{ops}, sum);
   } else if (count >= least_threaded_work) {
-    using OnHost = Kokkos::View<Y, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-    Kokkos::parallel_reduce(label, range, add, OnHost(result.address));
+    using OnHost = Kokkos::View<Widened<Y>, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+    Kokkos::parallel_reduce(label, range, AddUp<Y>{ops}, OnHost(&sum));
   } else {
-    Y sum(0);
+    const AddUp<Y> add{ops};
     for (std::int64_t i = 0; i < count; ++i) add(i, sum);
-    *result.address = sum;
   }
+  *result.address = to_precision_of<Y>(sum);
 }
 
 /// The plan's memory for the parts of a fused dot product.

@@ -76,9 +76,11 @@ struct Step {
 /// y = A * x, and the dot product of z and y. z may be y itself.
 template <class Y>
 struct Dot {
+  using Sum = Widened<Y>;
+
   Strided<const Y> z;
-  Y* parts = nullptr;  ///< Each task of a launch leaves its share of the dot product here,
-  Y* tally = nullptr;  ///< and adds it up here.
+  Sum* parts = nullptr;  ///< Each task of a launch leaves its share of the dot product here,
+  Sum* tally = nullptr;  ///< and adds it up here.
 
   KOKKOS_FORCEINLINE_FUNCTION bool idle() const { return false; }
 
@@ -90,8 +92,8 @@ struct Dot {
   }
 
   template <class Way = AnyStride>
-  KOKKOS_FORCEINLINE_FUNCTION Y term(std::int64_t row, const Y& sum) const {
-    return multiply<Y>(conjugate_if(true, Way::at(z, row, 0)), sum);
+  KOKKOS_FORCEINLINE_FUNCTION Sum term(std::int64_t row, const Y& sum) const {
+    return multiply<Sum>(conjugate_if(true, Way::at(z, row, 0)), sum);
   }
 };
 

@@ -39,12 +39,12 @@ void sweep_dot(const OneDot<Y>& ops, std::int64_t first, std::int64_t last) {
   const auto term = [&](std::int64_t row) {
     return ops.step.template term<Way>(row, Way::at(ops.y, row, 0));
   };
-  Y sums[chains] = {};
+  Widened<Y> sums[chains] = {};
   for (; first + chains <= last; first += chains) {
     for (int k = 0; k < chains; ++k) sums[k] += term(first + k);
   }
   for (; first < last; ++first) sums[0] += term(first);
-  for (const Y& sum : sums) *ops.step.tally += sum;
+  for (const auto& sum : sums) *ops.step.tally += sum;
 }
 
 /// In rows [first, last) of every vector. Does nothing if the operands take no step.

@@ -9,15 +9,12 @@
 //                                                    runs; zero if two share a row
 //   void compress(exec, A);                          if it compresses: reads the values again,
 //   Finding finding() const;                         and says what it has found in them
-//
-// It hands ops.sentry to one of its launches.
 #pragma once
 
 #include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/epilogue/fused.hpp>
 #include <rowfold/detail/kernels/traits.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
-#include <rowfold/detail/matrix/fingerprint.hpp>
 #include <rowfold/detail/matrix/operands.hpp>
 #include <rowfold/detail/matrix/statistics.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
@@ -49,8 +46,6 @@ struct Kernel {
   std::size_t bytes() const { return 0; }
   /// Whether a product writes to memory of the plan's, so that two must not overlap.
   bool has_workspace() const { return false; }
-  /// How much of the pattern it has learnt, and would get wrong after a change.
-  PatternPart remembers() const { return PatternPart::offsets; }
   /// If it is wide.
   template <class Ops>
   int vectors_per_pass(const Ops&) const {

@@ -17,6 +17,8 @@ struct KernelTraits {
     for_cpus = 128,
     /// Its plan data depends on A's values, which may not suit it.
     compresses = 256,
+    /// It can read all it needs of A at each product, and so follow a pattern that changes.
+    follows = 512,
   };
 
   const char* name;

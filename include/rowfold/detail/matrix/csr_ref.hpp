@@ -177,6 +177,11 @@ template <class Matrix>
 inline constexpr bool has_blocks<Matrix, std::void_t<decltype(std::declval<Matrix>().blockDim())>> =
     true;
 
+template <class Matrix, class = void>
+inline constexpr bool has_slices = false;
+template <class Matrix>
+inline constexpr bool has_slices<Matrix, std::void_t<decltype(Matrix::slice_offsets)>> = true;
+
 template <class Matrix>
 using CsrRefOf = CsrRef<typename decltype(Matrix::values)::non_const_value_type,
                         typename decltype(Matrix::graph.entries)::non_const_value_type,
@@ -190,7 +195,9 @@ template <class Exec, class Matrix>
 constexpr void check_matrix_type() {
   static_assert(Kokkos::is_execution_space<Exec>::value,
                 "rowfold: the first argument must be a Kokkos execution space");
-  static_assert(is_matrix<Matrix>,
+  static_assert(!has_slices<Matrix>,
+                "rowfold: a SellMatrix is not taken; pass the CrsMatrix, and set options.pack");
+  static_assert(is_matrix<Matrix> || has_slices<Matrix>,
                 "rowfold: A must be a CrsMatrix, a BsrMatrix or the result of rowfold::csr");
   using Ref = CsrRefOf<Matrix>;
   static_assert(

@@ -33,51 +33,71 @@ KOKKOS_FUNCTION std::uint64_t mix_value(std::uint64_t state, const T& value) {
   }
 }
 
-/// Sums of hashes, so the order in which they are taken does not matter.
+/// A sum of hashes, so the order in which they are taken does not matter.
 struct Digest {
-  std::uint64_t pattern = 0, values = 0;
-  /// Zero if each entry that is not zero has an equal one across the diagonal.
-  std::uint64_t asymmetry = 0;
+  std::uint64_t sum = 0;
 
-  KOKKOS_FUNCTION void merge(const Digest& other) {
-    pattern += other.pattern;
-    values += other.values;
-    asymmetry += other.asymmetry;
+  KOKKOS_FUNCTION void merge(const Digest& other) { sum += other.sum; }
+};
+
+/// Job i takes the ith pair of offsets and of columns. The offsets are not trusted to lead
+/// anywhere.
+template <class Graph>
+struct DigestPattern {
+  Graph A;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Digest& digest) const {
+    if (2 * i <= A.rows) digest.sum += mix_pair(~i, A.row_map.data() + 2 * i, 2 * i < A.rows);
+    if (2 * i < A.nnz())
+      digest.sum += mix_pair(i, A.entries.data() + A.first + 2 * i, 2 * i + 1 < A.nnz());
+  }
+
+  template <class T>
+  KOKKOS_FUNCTION static std::uint64_t mix_pair(std::uint64_t state, const T* pair, bool whole) {
+    const auto low = static_cast<std::uint64_t>(pair[0]),
+               high = static_cast<std::uint64_t>(pair[whole]);
+    return sizeof(T) <= 4 ? mix(state, high << 32 ^ low) : mix(mix(state, low), high);
   }
 };
 
-/// Job i takes offset i and entry i. The offsets are not trusted to lead anywhere.
 template <class Matrix>
-struct TakeDigest {
+struct DigestValues {
   Matrix A;
-  bool with_asymmetry;
+  /// Gives zero if each entry that is not zero has an equal one across the diagonal.
+  bool asymmetry;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, Digest& digest) const {
-    if (i <= A.rows) digest.pattern += mix_value(mix(0, i), A.row_begin(i));
-    if (i >= A.nnz()) return;
-    const std::int64_t position = A.first + i, column = A.column(position);
-    digest.pattern += mix_value(mix(1, i), column);
-    const std::int64_t row = with_asymmetry ? A.row_of(position) : 0;
-    const std::int64_t size = A.block;
+    const std::int64_t position = A.first + i, size = A.block;
+    const std::int64_t row = asymmetry ? A.row_of(position) : 0, column = A.column(position);
     for (std::int64_t k = 0; k < size * size; ++k) {
       const auto value = A.values(position * size * size + k);
-      digest.values += mix_value(mix(i, k), value);
-      if (!with_asymmetry || is_zero(value)) continue;
+      if (!asymmetry) digest.sum += mix_value(mix(i, k), value);
+      if (!asymmetry || is_zero(value)) continue;
       const std::int64_t down = row * size + k / size, across = column * size + k % size;
       // Adding zero makes the two signs of a complex number's zero part alike.
       const auto plain = decltype(value)(value + decltype(value)(0));
-      digest.asymmetry +=
+      digest.sum +=
           mix_value(mix(mix(0, down), across), plain) - mix_value(mix(mix(0, across), down), plain);
     }
   }
 };
 
-/// Waits for the result.
+// These wait for their results.
+
+template <class Exec, class Graph>
+std::uint64_t pattern_digest(const Exec& exec, const Graph& A) {
+  const std::int64_t pairs = A.rows > 0 ? divide_up(greater(A.rows + 1, A.nnz()), 2) : 0;
+  return reduce<Digest>("rowfold::digest", exec, pairs, DigestPattern<Graph>{A}).sum;
+}
+
 template <class Exec, class Matrix>
-Digest digest_of(const Exec& exec, const Matrix& A, bool with_asymmetry) {
-  if (A.rows == 0) return {};
-  return reduce<Digest>("rowfold::digest", exec, greater(A.rows + 1, A.nnz()),
-                        TakeDigest<Matrix>{A, with_asymmetry});
+std::uint64_t values_digest(const Exec& exec, const Matrix& A) {
+  return reduce<Digest>("rowfold::digest", exec, A.nnz(), DigestValues<Matrix>{A, false}).sum;
+}
+
+template <class Exec, class Matrix>
+bool is_symmetric(const Exec& exec, const Matrix& A) {
+  return reduce<Digest>("rowfold::digest", exec, A.nnz(), DigestValues<Matrix>{A, true}).sum == 0;
 }
 
 }  // namespace rowfold::detail

@@ -52,8 +52,6 @@ struct Operands {
   Y beta;
   int count;
   bool conjugated;
-  /// To be handed to a launch, if a handle watches A's pattern.
-  Sentry sentry = {};
 
   bool empty() const { return y_rows == 0 || count == 0; }
   /// Whether beta is one.
@@ -112,7 +110,7 @@ struct Operands {
   /// `length` of the vectors, from number `first` on.
   template <int NewWidth>
   Operands<X, Y, NewWidth> part(int first, int length) const {
-    return {x.from(0, first), y.from(0, first), y_rows, alpha, beta, length, conjugated, sentry};
+    return {x.from(0, first), y.from(0, first), y_rows, alpha, beta, length, conjugated};
   }
   Operands<X, Y, 1> one(int vector) const { return part<1>(vector, 1); }
 };

@@ -12,6 +12,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace rowfold::detail {
 
@@ -36,6 +37,12 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t first_where(const Warp& warp, std::int6
   }
   return low;
 }
+
+/// Holds the number of any item. A GPU is much quicker with 32 bits.
+template <class Graph>
+using ItemOf = std::conditional_t<std::is_same_v<typename Graph::Offset, int> &&
+                                      std::is_same_v<typename Graph::Index, int>,
+                                  std::uint32_t, std::uint64_t>;
 
 struct Spans {
   std::int64_t length;
@@ -79,14 +86,30 @@ struct Spans {
                   first_where(warp, low, lesser(high, A.rows), Reaches<Graph>{*this, A, item}));
   }
 
-  /// The spans in which a long row starts and ends.
+  /// Whether a span starts there. That takes two offsets, where to find the start takes many. Every
+  /// warp asks, so this has no branch, and no wider numbers than it needs.
   template <class Graph>
-  KOKKOS_FUNCTION std::int64_t first_of(const Graph& A, std::int64_t row) const {
-    return (A.row_begin(row) - A.first + marks_before(row)) / length;
+  KOKKOS_FORCEINLINE_FUNCTION bool starts_at(const Graph& A, std::int64_t span,
+                                             typename Graph::Index row,
+                                             typename Graph::Offset position) const {
+    using Item = ItemOf<Graph>;
+    const bool last = row == static_cast<decltype(row)>(A.rows);
+    const auto* offsets = A.row_map.data() + row;
+    const Item begin = load(offsets[0]), end = load(offsets[last ? 0 : 1]);
+    const Item item = Item(A.first) + Item(span) * Item(length), marks = row >> row_shift;
+    const bool after_previous = (row == 0) | (begin + Item((row - 1) >> row_shift) < item);
+    const bool reached = last | (end + marks >= item);
+    const bool cut = (static_cast<std::int64_t>(end - begin) > long_row) & (begin + marks < item);
+    return after_previous & reached &
+           (Item(position) == (cut ? lesser<Item>(item - marks, end - 1) : begin));
   }
+
+  /// The span that holds the first entry of a long row, or its mark, given its begin or its end.
   template <class Graph>
-  KOKKOS_FUNCTION std::int64_t last_of(const Graph& A, std::int64_t row) const {
-    return (A.row_end(row) - 1 - A.first + marks_before(row)) / length;
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t holding(const Graph& A, std::int64_t row,
+                                                    std::int64_t position) const {
+    return static_cast<std::uint32_t>(ItemOf<Graph>(position - A.first + marks_before(row)) /
+                                      ItemOf<Graph>(length));
   }
 
   template <class Graph>
@@ -110,9 +133,8 @@ struct Spans {
                                                 std::int64_t row) const {
     const std::int64_t begin = A.row_begin(row);
     if (row == A.rows || A.row_length(row) <= long_row) return {row, begin};
-    // A row's mark stays with its last entry.
-    const std::int64_t position = greater(item - marks_before(row), begin);
-    return {position == A.row_end(row) ? row + 1 : row, position};
+    // A row's last entry stays with its mark.
+    return {row, greater(lesser(item - marks_before(row), A.row_end(row) - 1), begin)};
   }
 };
 
@@ -124,8 +146,8 @@ template <class Warp, class Graph>
 KOKKOS_FORCEINLINE_FUNCTION SpanEnds find_span(const Warp& warp, const Graph& A, const Spans& spans,
                                                std::int64_t span) {
   const Coordinate from = spans.start(warp, A, span, 0, A.rows);
-  return {from,
-          spans.start(warp, A, span + 1, from.row, from.row + (spans.length << spans.row_shift))};
+  const std::int64_t most_rows = (spans.length + 1) << spans.row_shift;
+  return {from, spans.start(warp, A, span + 1, from.row, from.row + most_rows)};
 }
 
 }  // namespace rowfold::detail

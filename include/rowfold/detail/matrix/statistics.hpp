@@ -11,6 +11,8 @@ struct Statistics {
   std::int64_t nnz = 0;
   /// The position of the first entry: row_map(0).
   std::int64_t first = 0;
+  /// Positions of A's arrays that no row has now, but that a changing pattern may come to use.
+  std::int64_t unused = 0;
   std::int64_t longest = 0;
   std::int64_t empty_rows = 0;
   /// The standard deviation of the row lengths.

@@ -20,7 +20,7 @@ struct SampleRow {
   KOKKOS_FUNCTION void operator()(std::int64_t sample, Digest& digest) const {
     const std::int64_t row = A.rows <= rows_in_a_sample ? sample : spread_over(A.rows, sample);
     for (std::int64_t position = A.row_begin(row); position < A.row_end(row); ++position) {
-      digest.values += mix_value(position, A.values(position));
+      digest.sum += mix_value(position, A.values(position));
     }
   }
 };
@@ -32,11 +32,11 @@ std::uint64_t sample_values([[maybe_unused]] const Exec& exec, const Matrix& A) 
   const std::int64_t count = A.rows < rows_in_a_sample ? A.rows : rows_in_a_sample;
   const SampleRow<Matrix> add_row{A};
   if constexpr (Backend<Exec>::gpu) {
-    return reduce<Digest>("rowfold::sample_values", exec, count, add_row).values;
+    return reduce<Digest>("rowfold::sample_values", exec, count, add_row).sum;
   } else {  // Waking the threads would take longer.
     Digest digest;
     for (std::int64_t sample = 0; sample < count; ++sample) add_row(sample, digest);
-    return digest.values;
+    return digest.sum;
   }
 }
 

@@ -9,7 +9,6 @@
 #include <rowfold/detail/core/compat.hpp>
 #include <rowfold/detail/core/scalars.hpp>
 #include <rowfold/detail/core/storage.hpp>
-#include <rowfold/detail/parallel/sentry.hpp>
 #include <rowfold/detail/parallel/warp.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -55,19 +54,11 @@ void announced(const std::string& label, const Exec& exec, Body run) {
   tools::endParallelFor(id);
 }
 
-/// A CPU's caller can ask the sentry itself.
-template <class Exec, class Guard>
-inline constexpr bool is_guarded = Backend<Exec>::gpu&& std::is_same_v<Guard, Sentry>;
-
-template <class Bounds, bool UsesScratch, class Exec, class Functor, class Guard = NoSentry>
+template <class Bounds, bool UsesScratch, class Exec, class Functor>
 void launch_range(const std::string& label, const Exec& exec, std::int64_t count,
-                  const Functor& functor, [[maybe_unused]] const Guard& sentry = {}) {
+                  const Functor& functor) {
   if (count <= 0) return;
-  if constexpr (is_guarded<Exec, Guard>) {
-    constexpr int lanes = Backend<Exec>::lanes;
-    launch_range<Bounds, UsesScratch>(label, exec, count + divide_up(sentry.count, lanes) * lanes,
-                                      Guarded<Functor>{functor, count, sentry});
-  } else if constexpr (launches_early<Exec>) {
+  if constexpr (launches_early<Exec>) {
     announced(label, exec, [&] { launch_early<Bounds>(exec, count, functor); });
   } else if constexpr (UsesScratch) {
     launch(label, leaving_cache(Range<Exec, Bounds>(exec, 0, count)), functor);
@@ -76,23 +67,10 @@ void launch_range(const std::string& label, const Exec& exec, std::int64_t count
   }
 }
 
-/// `policy_for(teams)` makes a TeamPolicy with that many teams.
-template <class Exec, class MakePolicy, class Functor, class Guard>
-void launch_teams(const std::string& label, std::int64_t teams, MakePolicy policy_for,
-                  const Functor& functor, [[maybe_unused]] const Guard& sentry) {
-  if (teams <= 0) return;
-  if constexpr (is_guarded<Exec, Guard>) {
-    launch(label, policy_for(static_cast<int>(teams) + (sentry.count > 0 ? 1 : 0)),
-           Guarded<Functor>{functor, teams, sentry});
-  } else {
-    launch(label, policy_for(static_cast<int>(teams)), functor);
-  }
-}
-
-template <class Exec, class Functor, class Guard = NoSentry>
+template <class Exec, class Functor>
 void for_each_index(const std::string& label, const Exec& exec, std::int64_t count,
-                    const Functor& functor, const Guard& sentry = {}) {
-  launch_range<Kokkos::LaunchBounds<block_threads>, false>(label, exec, count, functor, sentry);
+                    const Functor& functor) {
+  launch_range<Kokkos::LaunchBounds<block_threads>, false>(label, exec, count, functor);
 }
 
 template <class Exec>
@@ -183,19 +161,16 @@ struct WarpsOfRange {
   }
 };
 
-template <class Warp, class Functor>
-inline constexpr bool takes_whole_warps<WarpsOfRange<Warp, Functor>> = true;
-
 /// Calls `functor(warp, i)` for each i below `count`, with a third argument if the functor names a
 /// type `Scratch<Warp>`. A RangePolicy gives consecutive indices to the lanes of a warp, and
 /// launches faster than a TeamPolicy.
-template <int Resident = 1024, class Exec, class Functor, class Guard = NoSentry>
+template <int Resident = 1024, class Exec, class Functor>
 void for_each_warp(const std::string& label, const Exec& exec, std::int64_t count,
-                   const Functor& functor, const Guard& sentry = {}) {
+                   const Functor& functor) {
   using Warp = WarpOf<Exec>;
   launch_range<Residency<block_threads, Resident>, wants_scratch<Functor, Warp>>(
-      label, exec, Warp::native ? count * Warp::lanes : count, WarpsOfRange<Warp, Functor>{functor},
-      sentry);
+      label, exec, Warp::native ? count * Warp::lanes : count,
+      WarpsOfRange<Warp, Functor>{functor});
 }
 
 template <class Warp, class Functor>
@@ -222,28 +197,26 @@ struct WarpsOfTeam {
 };
 
 /// As for_each_warp, in teams of up to `Threads`, with `scratch_bytes` for each warp.
-template <int Threads, class Exec, class Functor, class Guard = NoSentry>
+template <int Threads, class Exec, class Functor>
 void for_each_warp_in_teams(const std::string& label, const Exec& exec, std::int64_t count,
-                            int scratch_bytes, const Functor& functor, const Guard& sentry = {}) {
+                            int scratch_bytes, const Functor& functor) {
   using Warp = WarpOf<Exec>;
   using Policy = Kokkos::TeamPolicy<Exec, Residency<Threads, Threads == block_threads ? 0 : 1024>>;
   const int bytes = static_cast<int>(divide_up(scratch_bytes, 16)) * 16;
   const int warps = team_size(exec, lesser(Threads / Warp::lanes, max_scratch_bytes / bytes));
-  const auto policy_for = [&](int teams) {
-    const Policy policy(exec, teams, warps, Warp::native ? Warp::lanes : 1);
-    return leaving_cache(with_scratch(policy, warps * bytes));
-  };
-  launch_teams<Exec>(label, divide_up(count, warps), policy_for,
-                     WarpsOfTeam<Warp, Functor>{functor, count, bytes}, sentry);
+  const Policy policy(exec, static_cast<int>(divide_up(count, warps)), warps,
+                      Warp::native ? Warp::lanes : 1);
+  launch(label, leaving_cache(with_scratch(policy, warps * bytes)),
+         WarpsOfTeam<Warp, Functor>{functor, count, bytes});
 }
 
 /// As for_each_warp, but a band of consecutive indices runs on one processor, so that what one
 /// of them brings into the L1 cache serves the others.
-template <class Exec, class Functor, class Guard = NoSentry>
+template <class Exec, class Functor>
 void for_each_warp_in_bands(const std::string& label, const Exec& exec, std::int64_t count,
-                            const Functor& functor, const Guard& sentry = {}) {
+                            const Functor& functor) {
   constexpr int bytes = sizeof(typename Functor::template Scratch<WarpOf<Exec>>);
-  for_each_warp_in_teams<512>(label, exec, count, bytes, functor, sentry);
+  for_each_warp_in_teams<512>(label, exec, count, bytes, functor);
 }
 
 /// Folds `body(i, value)` over the indices, and waits for the result.

@@ -36,6 +36,15 @@ inline int tasks_per_thread(int threads, std::int64_t work) {
   return repays_stealing(threads, work) ? parts_per_share : 1;
 }
 
+/// Runs a loop on the host without Kokkos, but in its turn among the instance's kernels.
+template <class Exec, class Loop>
+void launch_directly(const std::string& label, const Exec& exec, Loop loop) {
+  announced(label, exec, [&] {
+    const auto turn = lock_instance(exec);
+    loop();
+  });
+}
+
 /// for_each_index, by the quickest launch that the back end has.
 template <class Exec, class Functor>
 void for_each_on_threads(const std::string& label, const Exec& exec, std::int64_t count,
@@ -43,7 +52,7 @@ void for_each_on_threads(const std::string& label, const Exec& exec, std::int64_
   using Direct = DirectLaunch<Exec>;
   if constexpr (Direct::exists) {
     if (Direct::allowed())
-      return announced(label, exec, [&] { Direct::run(exec, count, &functor); });
+      return launch_directly(label, exec, [&] { Direct::run(exec, count, &functor); });
   }
   for_each_index(label, exec, count, functor);
 }
@@ -107,7 +116,7 @@ void for_each_on_host(const std::string& label, const Exec& exec, std::int64_t c
     return for_each_stealing(label, exec, count, functor);
   }
   if (work >= least_threaded_work) return for_each_on_threads(label, exec, count, functor);
-  announced(label, exec, [&] {
+  launch_directly(label, exec, [&] {
     for (std::int64_t i = 0; i < count; ++i) functor(i);
   });
 }

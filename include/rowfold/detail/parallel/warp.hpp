@@ -120,7 +120,11 @@ struct BasicWarp {
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T sum(const PerLane<T, BasicWarp>& values) const {
-    return reduce(values, [](const T& a, const T& b) { return T(a + b); });
+    if constexpr (Native && std::is_same_v<T, int>) {
+      return gpu::sum<Lanes>(values[0], own_lane);
+    } else {
+      return reduce(values, [](const T& a, const T& b) { return T(a + b); });
+    }
   }
 
   /// Adds to each lane's value those of the lanes before it.

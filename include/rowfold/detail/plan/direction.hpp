@@ -58,11 +58,17 @@ class Direction {
       return;
     }
     fence(exec, "rowfold::set_up");
-    std::vector<Use> uses;
-    for (const Served& served : served_) uses.push_back(served.use);
-    uses.push_back(latest_->use);
+    const std::vector<Use> before = uses();
     *this = Direction();
-    for (const Use& use : uses) serve(exec, grounds, use);
+    for (const Use& use : before) serve(exec, grounds, use);
+  }
+
+  /// With the latest last.
+  std::vector<Use> uses() const {
+    std::vector<Use> all;
+    for (const Served& served : served_) all.push_back(served.use);
+    if (latest_ != nullptr) all.push_back(latest_->use);
+    return all;
   }
 
   bool found_symmetry() const {

@@ -40,13 +40,6 @@ class Engine {
   /// Of the latest use in that direction.
   const Decision& decision(bool transposed) const;
 
-  /// Takes a fingerprint of the pattern, which every later product checks.
-  void watch(const Exec& exec);
-  /// Whether the pattern has been seen to change.
-  bool outdated() const;
-  /// Whether that has spoilt a product. A CPU looks before it multiplies, and a GPU meanwhile.
-  bool misled() const;
-
   static Decision pick(const Exec& exec, const Matrix& A, const Options& options, Use use);
 
   /// With no analysis, allocation or fence.

@@ -15,9 +15,9 @@
 namespace rowfold::detail {
 
 using AnyKernel =
-    std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, Slices, RowBlocks, Ell,
-                 Sell, Panels, LanePerVector, Blocks, CodedValues, CodedSlices, RowClasses,
-                 MirroredDiagonals, MirroredBlocks, HostMirroredBlocks>;
+    std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, CheckedTiles, Slices,
+                 RowBlocks, Ell, Sell, Panels, LanePerVector, Blocks, CodedValues, CodedSlices,
+                 RowClasses, MirroredDiagonals, MirroredBlocks, HostMirroredBlocks>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
 

@@ -63,7 +63,7 @@ struct Passes {
                      [[maybe_unused]] DotParts<Exec>& parts) const {
     if constexpr (has<KernelTraits::tallies>) {
       const std::int64_t tasks = kernel.fused_tasks(exec, A, ops);
-      ops.step.parts = tasks > 0 ? parts.template reserve<Y>(exec, tasks) : nullptr;
+      ops.step.parts = tasks > 0 ? parts.template reserve<Widened<Y>>(exec, tasks) : nullptr;
       if (ops.step.parts == nullptr) return 0;
       kernel.apply(exec, A, ops);
       return tasks;

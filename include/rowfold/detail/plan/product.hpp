@@ -15,6 +15,7 @@
 #include <rowfold/detail/kernels/rows/team_per_row.hpp>
 #include <rowfold/detail/kernels/sliced/sell.hpp>
 #include <rowfold/detail/kernels/sliced/slices.hpp>
+#include <rowfold/detail/kernels/tiles/checked_tiles.hpp>
 #include <rowfold/detail/kernels/tiles/merge_path.hpp>
 #include <rowfold/detail/kernels/tiles/nnz_atomic.hpp>
 #include <rowfold/detail/kernels/tiles/tiles.hpp>
@@ -95,9 +96,6 @@ class Product {
   std::size_t bytes() const { return kernel_bytes_ + (owns_transpose_ ? transpose_->bytes() : 0); }
   /// Whether products or refreshes write to its memory.
   bool has_workspace() const { return has_workspace_ || packs() || route_ == Route::stored; }
-  PatternPart remembers() const {
-    return reads_a_transpose(route_) ? PatternPart::columns : remembers_;
-  }
 
   template <class Ops>
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
@@ -133,7 +131,6 @@ class Product {
         kernel_.emplace(std::in_place_type<Chosen>, exec, A, statistics, parameters));
     kernel_bytes_ = kernel.bytes();
     has_workspace_ = kernel.has_workspace();
-    remembers_ = kernel.remembers();
     if constexpr (Parameters::traits.has(KernelTraits::compresses)) {
       finding_ = kernel.finding();
       has_workspace_ = true;
@@ -161,7 +158,6 @@ class Product {
   Finding finding_;
   bool owns_transpose_ = false;
   bool has_workspace_ = false;
-  PatternPart remembers_ = PatternPart::none;
   std::size_t kernel_bytes_ = 0;
   std::shared_ptr<const Transposed> transpose_;
   std::optional<typename BuiltOf<AnyKernel, Exec, Matrix>::type> kernel_;

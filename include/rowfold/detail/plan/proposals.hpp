@@ -52,7 +52,7 @@ class Proposals {
                (named && !traits_of(*named).has(KernelTraits::scatters))) {
       add_transposes(exec, problem);
     } else {
-      const bool timed = options_.tune && grounds_.A.block == 1;
+      const bool timed = options_.tune && grounds_.A.block == 1 && !options_.live_pattern;
       if (!named && (timed || worth_transposing(problem, options_)))
         offer_transposes(exec, problem);
       add(problem, Route::scatter);

@@ -74,6 +74,9 @@ struct Candidate {
 /// The kernel that options name, if any. Throws if it is unknown, or if they contradict each other.
 std::optional<AnyKernel> named_kernel(const Options& options, int block);
 
+/// Whether these options need more of the pattern than hints, in products with A or its transpose.
+bool derives_from_pattern(const Options& options, int block, bool transposed);
+
 /// Kernels for the problem, best first. Unless options name a kernel, the last needs no memory.
 std::vector<Candidate> select(const Problem& problem, const Options& options, Route route);
 

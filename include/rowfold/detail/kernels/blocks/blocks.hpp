@@ -4,6 +4,7 @@
 #include <rowfold/detail/kernels/blocks/by_warps.hpp>
 #include <rowfold/detail/kernels/blocks/host_blocks.hpp>
 #include <rowfold/detail/kernels/blocks/parameters.hpp>
+#include <rowfold/detail/kernels/host/scatter.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/kernels/rows/team_per_row.hpp>
 #include <rowfold/detail/matrix/statistics.hpp>
@@ -108,8 +109,6 @@ class Built<Blocks, Exec, Matrix> : public Kernel {
     if (statistics.longest <= parameters.long_row) parameters_.long_row = INT64_MAX;
   }
 
-  PatternPart remembers() const { return PatternPart::none; }
-
   template <class Ops>
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row::blocks";
@@ -126,8 +125,7 @@ class Built<Blocks, Exec, Matrix> : public Kernel {
       const auto run_warps = [&](std::int64_t tasks, std::int64_t windows) {
         for_each_warp<sizeof(typename Ops::Y) <= 8 ? 1536 : 1024>(
             label, exec, tasks,
-            BlockWarpsKernel<Matrix, Ops>(A, ops, long_row, windows, Backend<Exec>::lanes),
-            ops.sentry);
+            BlockWarpsKernel<Matrix, Ops>(A, ops, long_row, windows, Backend<Exec>::lanes));
       };
       if (by_warps) run_warps(A.rows, 0);
       if (long_row < A.nnz()) run_warps(divide_up(A.nnz(), long_row), divide_up(A.nnz(), long_row));
@@ -138,7 +136,7 @@ class Built<Blocks, Exec, Matrix> : public Kernel {
   void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row::scatter_blocks";
     if constexpr (vectorizable<Exec, Matrix, Ops>) {
-      if (simd::table() != nullptr) return scatter_blocks_on_host(exec, A, ops);
+      if (simd::table() != nullptr) return scatter_spans(exec, A, ops);
     }
     scale(exec, ops);
     for_each_row_of_lanes(label, exec, A.rows * A.block, parameters_.lanes,

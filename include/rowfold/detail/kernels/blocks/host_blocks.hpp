@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/host/by_rows.hpp>
-#include <rowfold/detail/kernels/host/scatter.hpp>
 
 #include <cstdint>
 #include <string>
@@ -32,13 +31,6 @@ bool sum_blocks_on_host([[maybe_unused]] const std::string& label,
   } else {
     return false;
   }
-}
-
-template <class Exec, class Matrix, class Ops>
-void scatter_blocks_on_host(const Exec& exec, const Matrix& A, const Ops& ops) {
-  const std::int64_t items = A.rows + A.nnz();
-  const bool alone = items * A.block * A.block < least_threaded_work;
-  scatter_spans(exec, A, divide_up(items, alone ? 1 : Backend<Exec>::processors(exec)), ops);
 }
 
 }  // namespace rowfold::detail

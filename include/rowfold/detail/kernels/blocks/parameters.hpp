@@ -10,7 +10,7 @@ namespace rowfold::detail {
 struct Blocks {
   static constexpr KernelTraits traits{
       "team-per-row", KernelTraits::deterministic | KernelTraits::scatters | KernelTraits::wide |
-                          KernelTraits::for_gpus | KernelTraits::for_cpus};
+                          KernelTraits::follows | KernelTraits::for_gpus | KernelTraits::for_cpus};
 
   /// Lanes that share a row.
   int lanes = 1;

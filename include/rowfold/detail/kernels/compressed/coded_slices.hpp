@@ -205,7 +205,6 @@ class Built<CodedSlices, Exec, Matrix> : public Kernel {
   }
 
   std::size_t bytes() const { return sliced_.bytes() + coder_.bytes(); }
-  PatternPart remembers() const { return PatternPart::columns; }
   const Finding& finding() const { return finding_; }
 
   void compress(const Exec& exec, const Matrix& A) {
@@ -232,8 +231,7 @@ class Built<CodedSlices, Exec, Matrix> : public Kernel {
       constexpr int resident = sizeof(typename Ops::Y) <= 8 ? 1536 : 768;
       const CodedSlicesKernel<Sliced, Scalar, Ops> functor{
           sliced_.pattern, coder_.coded(), parameters_.run_shift, slope(A, ops), ops};
-      if (by_warps())
-        return for_each_warp<resident>(label, exec, runs(), tallied(functor), ops.sentry);
+      if (by_warps()) return for_each_warp<resident>(label, exec, runs(), tallied(functor));
     }
     if constexpr (decodes<Ops>) {
       if (has_contiguous_routines(ops)) {

@@ -93,7 +93,6 @@ class Built<CodedValues, Exec, Matrix> : public Kernel {
   }
 
   std::size_t bytes() const { return storage_.bytes() + coder_.bytes(); }
-  PatternPart remembers() const { return tiles_.remembers(); }
   const Finding& finding() const { return finding_; }
 
   void compress(const Exec& exec, const Matrix& A) {
@@ -115,7 +114,7 @@ class Built<CodedValues, Exec, Matrix> : public Kernel {
     if constexpr (has_warps<Exec>) {
       using Functor = TilesKernel<Matrix, Ops, CodedSource<Scalar>>;
       if (by_warps()) {
-        return launch_tiles(label, exec, parameters_.tiles.banded,
+        return launch_tiles(label, exec, tiles_.spans(), parameters_.tiles.banded,
                             Functor{A.from_first(), tiles_, ops, false, {coder_.coded()}});
       }
     }

@@ -153,7 +153,6 @@ class Built<HostMirroredBlocks, Exec, Matrix> : public Kernel {
   }
 
   std::size_t bytes() const { return rows_.bytes() + blocks_.bytes(); }
-  PatternPart remembers() const { return PatternPart::columns; }
   const Finding& finding() const { return finding_; }
 
   void compress([[maybe_unused]] const Exec& exec, const Matrix& A) {

@@ -122,7 +122,6 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
   }
 
   std::size_t bytes() const { return slices_.bytes() + steps_.bytes(); }
-  PatternPart remembers() const { return PatternPart::columns; }
   const Finding& finding() const { return finding_; }
 
   void compress([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A) {
@@ -141,11 +140,11 @@ class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
       scale(exec, ops);
       if (half_.size <= usual) {
         constexpr int resident = sizeof(typename Ops::Y) <= 8 ? 1280 : 768;
-        return for_each_warp<resident>(
-            label, exec, slices(), MirroredBlocksKernel<Half, Ops, usual>{half_, ops}, ops.sentry);
+        return for_each_warp<resident>(label, exec, slices(),
+                                       MirroredBlocksKernel<Half, Ops, usual>{half_, ops});
       }
       for_each_warp<768>(label, exec, slices(),
-                         MirroredBlocksKernel<Half, Ops, largest>{half_, ops}, ops.sentry);
+                         MirroredBlocksKernel<Half, Ops, largest>{half_, ops});
     }
   }
 

@@ -10,8 +10,7 @@ template <class Exec, class Matrix, class Ops>
 void multiply_by_own_values([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A,
                             [[maybe_unused]] const Ops& ops) {
   if constexpr (!Backend<Exec>::gpu && !is_fused<Ops>) {
-    const RowBlocks rows{divide_up(A.rows + A.nnz(), Backend<Exec>::processors(exec)), false, {}};
-    Built<RowBlocks, Exec, Matrix>(exec, A, size_of(A), rows).apply(exec, A, ops);
+    Built<RowBlocks, Exec, Matrix>(exec, A, size_of(A), {}).apply(exec, A, ops);
   }
 }
 

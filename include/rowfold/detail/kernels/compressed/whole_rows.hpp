@@ -53,8 +53,6 @@ struct VectorRunsKernel {
 
 template <class Exec, class Matrix>
 struct WholeRows : Kernel {
-  PatternPart remembers() const { return PatternPart::columns; }
-
   template <class Ops>
   std::int64_t fused_tasks(const Exec&, const Matrix& A, [[maybe_unused]] const Ops& ops) const {
     if constexpr (decodes_on_host<Exec, Matrix, Ops>) {
@@ -75,8 +73,7 @@ struct WholeRows : Kernel {
       }
     }
     constexpr int resident = sizeof(typename Ops::Y) <= 8 ? 1536 : 1024;
-    for_each_warp<resident>(label, exec, tasks, tallied(LaneRowsKernel<Rows, Ops>{rows, ops}),
-                            ops.sentry);
+    for_each_warp<resident>(label, exec, tasks, tallied(LaneRowsKernel<Rows, Ops>{rows, ops}));
   }
 };
 

@@ -68,6 +68,7 @@ struct VectorRowsKernel {
   simd::Multivectors<SimdScalar<Y>> vectors;
   bool cached = false;
   const simd::DenseRuns* dense = nullptr;
+  simd::Loop loop = {};
   Open* open_rows = nullptr;
 
   void operator()(std::int64_t span) const {
@@ -79,14 +80,14 @@ struct VectorRowsKernel {
       while (from.row < to.row) {
         const std::int64_t last = lesser(from.row + few, to.row);
         const Coordinate next{last, A.row_begin(last)};
-        routine(simd_rows(A, from, next, cached, dense), vectors, simd_pointer(open.sums));
+        routine(simd_rows(A, from, next, cached, dense, loop), vectors, simd_pointer(open.sums));
         sweep(ops, from.row, last);
         from = next;
       }
       return;
     }
     open.row = to.row;
-    routine(simd_rows(A, from, to, cached, dense), vectors, simd_pointer(open.sums));
+    routine(simd_rows(A, from, to, cached, dense, loop), vectors, simd_pointer(open.sums));
     if (Spans::cuts_a_row(A, to)) open_rows[span] = open;
   }
 };
@@ -95,12 +96,12 @@ struct VectorRowsKernel {
 template <class Exec, class Matrix, class Ops>
 void sum_by_rows(const std::string& label, const Exec& exec, const Matrix& A, Spans spans,
                  const Ops& ops, [[maybe_unused]] Strided<const typename Ops::X> x,
-                 [[maybe_unused]] const simd::DenseRuns* dense) {
+                 [[maybe_unused]] const simd::DenseRuns* dense, [[maybe_unused]] simd::Loop loop) {
   if constexpr (vectorizable<Exec, Matrix, Ops>) {
     if (const SimdRoutines<Matrix, Ops>* routines = simd::table()) {
       constexpr int sums = Ops::width == 1 ? 1 : most_row_sums<typename Ops::Y>;
       VectorRowsKernel<Matrix, Ops, sums> kernel{
-          A, spans, ops, routines->rows, simd_operands(ops), stays_cached(exec, A), dense};
+          A, spans, ops, routines->rows, simd_operands(ops), stays_cached(exec, A), dense, loop};
       kernel.vectors.x = simd_multivector(x);
       return run_row_spans(label, exec, kernel);
     }

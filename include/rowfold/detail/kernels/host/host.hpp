@@ -95,7 +95,8 @@ simd::Multivectors<SimdScalar<typename Ops::Y>> simd_operands(const Ops& ops) {
 template <class Matrix>
 simd::Rows<SimdScalar<typename Matrix::Scalar>> simd_rows(const Matrix& A, Coordinate from,
                                                           Coordinate to, bool cached = false,
-                                                          const simd::DenseRuns* dense = nullptr) {
+                                                          const simd::DenseRuns* dense = nullptr,
+                                                          simd::Loop loop = {}) {
   constexpr int bytes = sizeof(typename Matrix::Offset);
   return {{from.row, to.row, from.position, to.position, A.entries.data(),
            simd_pointer(A.values.data()), cached},
@@ -103,7 +104,8 @@ simd::Rows<SimdScalar<typename Matrix::Scalar>> simd_rows(const Matrix& A, Coord
           {A.sources.data(), bytes},
           A.cols,
           A.block,
-          dense};
+          dense,
+          loop};
 }
 
 }  // namespace rowfold::detail

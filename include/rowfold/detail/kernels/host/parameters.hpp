@@ -1,10 +1,9 @@
 // The general kernel for CPUs.
 #pragma once
 
+#include <rowfold/detail/backend/simd.hpp>
 #include <rowfold/detail/kernels/tiles/parameters.hpp>
 #include <rowfold/detail/kernels/traits.hpp>
-
-#include <cstdint>
 
 namespace rowfold::detail {
 
@@ -14,10 +13,9 @@ enum class Dense { nothing, groups, runs };
 struct RowBlocks {
   static constexpr KernelTraits traits{
       "row-blocks", KernelTraits::deterministic | KernelTraits::scatters | KernelTraits::wide |
-                        KernelTraits::fuses | KernelTraits::tallies | KernelTraits::for_cpus};
+                        KernelTraits::fuses | KernelTraits::tallies | KernelTraits::follows |
+                        KernelTraits::for_cpus};
 
-  /// Rows plus entries in a thread's share.
-  std::int64_t share = 1;
   /// Sum rows by segments of a vector register, not one by one. Only that needs the layout.
   bool segmented = false;
   TileLayout layout;
@@ -29,6 +27,8 @@ struct RowBlocks {
   /// Zero for atomics.
   int private_shares = 0;
   int private_bytes = 0;
+  /// Without segments or dense parts.
+  simd::Loop loop = simd::Loop::plain;
 };
 
 }  // namespace rowfold::detail

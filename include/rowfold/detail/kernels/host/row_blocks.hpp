@@ -31,7 +31,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
 
   Built(const Exec& exec, const Matrix& A, const Statistics& statistics,
         const RowBlocks& parameters)
-      : share_(parameters.share),
+      : loop_(parameters.loop),
         whole_rows_(statistics.longest <= long_row),
         segmented_(parameters.segmented),
         copied_bytes_(parameters.copied_bytes),
@@ -49,9 +49,6 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
 
   std::size_t bytes() const { return storage_.bytes() + dense_.bytes(); }
   bool has_workspace() const { return data_.cut_rows.any() || room_.size() > 0; }
-  PatternPart remembers() const {
-    return dense_.bytes() > 0 ? PatternPart::columns : data_.remembers();
-  }
 
   template <class Ops>
   int vectors_per_pass([[maybe_unused]] const Ops& ops) const {
@@ -78,7 +75,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
     if constexpr (Backend<Exec>::gpu) {  // It cannot reach the stack, so it cuts no row.
       const Spans spans{32, INT64_MAX};
       for_each_index(label, exec, spans.count(A.rows, A.nnz()),
-                     RowBlocksKernel<Matrix, Ops>{A, spans, ops}, ops.sentry);
+                     RowBlocksKernel<Matrix, Ops>{A, spans, ops});
     } else {
       if constexpr (may_have_segments<Ops>) {
         if (has_segments(ops)) return sum_by_segments(label, exec, A, data_, ops);
@@ -87,7 +84,9 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
       if constexpr (vectorizable<Exec, Matrix, Ops> && Ops::width > 1) {
         if (copies(ops)) x = interleave(exec, A, ops, room_.data(), copied_bytes_);
       }
-      sum_by_rows(label, exec, A, row_spans(exec, A, ops, long_row), ops, x, dense_.view());
+      // A step needs whole rows, even if one has grown long since it was planned.
+      const Spans spans = row_spans(exec, A, ops, takes_a_step(ops) ? INT64_MAX : long_row);
+      sum_by_rows(label, exec, A, spans, ops, x, dense_.view(), loop_);
     }
   }
 
@@ -98,7 +97,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
         return scatter_privately(exec, A, private_shares_, room_.data(), ops);
       }
     }
-    scatter_spans(exec, A, share_, ops);
+    scatter_spans(exec, A, ops);
   }
 
  private:
@@ -131,7 +130,7 @@ class Built<RowBlocks, Exec, Matrix> : public Kernel {
     return private_bytes_ >= static_cast<int>(sizeof(typename Ops::Y)) && simd::table() != nullptr;
   }
 
-  std::int64_t share_;
+  simd::Loop loop_;
   bool whole_rows_;
   bool segmented_;
   int copied_bytes_;

@@ -93,11 +93,14 @@ struct SpanScatterKernel {
   }
 };
 
-/// For entries or for blocks, in spans of `share` rows plus entries.
+/// For entries or for blocks.
 template <class Exec, class Matrix, class Ops>
-void scatter_spans(const Exec& exec, const Matrix& A, std::int64_t share, const Ops& ops) {
+void scatter_spans(const Exec& exec, const Matrix& A, const Ops& ops) {
   static const std::string label = "rowfold::row-blocks::scatter";
-  const Spans spans{share, 0};
+  const std::int64_t items = A.rows + A.nnz();
+  const bool alone = items * A.block * A.block < least_threaded_work;
+  const std::int64_t share = divide_up(items, alone ? 1 : Backend<Exec>::processors(exec));
+  const Spans spans{Backend<Exec>::gpu ? 32 : share, 0};
   const std::int64_t count = spans.count(A.rows, A.nnz());
   SpanScatterKernel<Matrix, Ops> rest{A, spans, ops, count == 1, false};
   if constexpr (vectorizable<Exec, Matrix, Ops>) {
@@ -109,7 +112,7 @@ void scatter_spans(const Exec& exec, const Matrix& A, std::int64_t share, const 
     }
   }
   if (!rest.skips_own) scale(exec, ops);
-  for_each_index(label, exec, count, rest, ops.sentry);
+  for_each_index(label, exec, count, rest);
 }
 
 }  // namespace rowfold::detail

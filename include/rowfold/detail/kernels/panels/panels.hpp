@@ -160,7 +160,6 @@ class Built<Panels, Exec, Matrix> : public Kernel {
   }
 
   std::size_t bytes() const { return storage_.bytes(); }
-  PatternPart remembers() const { return PatternPart::columns; }
 
   void refresh(const Exec& exec, Array<const typename Matrix::Scalar> live) const {
     data_.packed.refresh(exec, live);
@@ -178,13 +177,11 @@ class Built<Panels, Exec, Matrix> : public Kernel {
     const unsigned fit = Backend<Exec>::gpu
                              ? lesser<unsigned>(panel_slots, max_scratch_bytes / sum_bytes)
                              : panel_slots;
-    const auto policy_for = [&](int teams) {
-      const Policy policy(exec, teams, team_size(exec, threads));
-      return leaving_cache(with_scratch(policy, fit * sum_bytes));
-    };
+    const auto policy = leaving_cache(
+        with_scratch(Policy(exec, teams_, team_size(exec, threads)), fit * sum_bytes));
     for (unsigned first = 0; first < panel_slots; first += fit) {
       const PanelsKernel<Matrix, Ops> functor{data_, ops, first, lesser(fit, panel_slots - first)};
-      launch_teams<Exec>(label, teams_, policy_for, functor, ops.sentry);
+      launch(label, policy, functor);
     }
   }
 

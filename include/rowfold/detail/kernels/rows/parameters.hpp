@@ -10,12 +10,13 @@ namespace rowfold::detail {
 struct RowPerThread {
   static constexpr KernelTraits traits{
       "row-per-thread", KernelTraits::deterministic | KernelTraits::scatters | KernelTraits::wide |
-                            KernelTraits::fuses | KernelTraits::for_gpus};
+                            KernelTraits::fuses | KernelTraits::follows | KernelTraits::for_gpus};
 };
 
 struct TeamPerRow {
   static constexpr KernelTraits traits{
-      "team-per-row", KernelTraits::deterministic | KernelTraits::wide | KernelTraits::for_gpus};
+      "team-per-row", KernelTraits::deterministic | KernelTraits::wide | KernelTraits::follows |
+                          KernelTraits::for_gpus};
 
   /// Lanes that share a row; zero for a whole team.
   int lanes = 1;
@@ -24,7 +25,7 @@ struct TeamPerRow {
 struct LanePerVector {
   static constexpr KernelTraits traits{
       "lane-per-vector", KernelTraits::deterministic | KernelTraits::scatters | KernelTraits::wide |
-                             KernelTraits::fuses | KernelTraits::for_gpus};
+                             KernelTraits::fuses | KernelTraits::follows | KernelTraits::for_gpus};
 
   /// Groups of lanes that share a row's entries, as far as a warp has room. A power of two.
   int entry_lanes = 1;

@@ -54,8 +54,6 @@ class Built<RowPerThread, Exec, Matrix> : public Kernel {
  public:
   Built(const Exec&, const Matrix&, const Statistics&, const RowPerThread&) {}
 
-  PatternPart remembers() const { return PatternPart::none; }
-
   template <class Ops>
   std::int64_t fused_tasks(const Exec&, const Matrix& A, const Ops&) const {
     return A.rows;
@@ -64,14 +62,14 @@ class Built<RowPerThread, Exec, Matrix> : public Kernel {
   template <class Ops>
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::row-per-thread";
-    for_each_index(label, exec, A.rows, RowPerThreadKernel<Matrix, Ops>{A, ops}, ops.sentry);
+    for_each_index(label, exec, A.rows, RowPerThreadKernel<Matrix, Ops>{A, ops});
   }
 
   template <class Ops>
   void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::row-per-thread::scatter";
     scale(exec, ops);
-    for_each_index(label, exec, A.rows, RowScatterKernel<Matrix, Ops>{A, ops}, ops.sentry);
+    for_each_index(label, exec, A.rows, RowScatterKernel<Matrix, Ops>{A, ops});
   }
 };
 

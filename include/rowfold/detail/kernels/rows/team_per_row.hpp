@@ -22,11 +22,9 @@ template <class Exec, class Functor>
 void for_each_row_of_lanes(const std::string& label, const Exec& exec, std::int64_t rows, int lanes,
                            const Functor& functor) {
   const int rows_per_team = team_size(exec, row_team_threads / lanes);
-  const auto policy_for = [&](int teams) {
-    return RowTeams<Exec>(exec, teams, rows_per_team, Backend<Exec>::gpu ? lanes : 1);
-  };
-  launch_teams<Exec>(label, divide_up(rows, rows_per_team), policy_for, functor,
-                     functor.ops.sentry);
+  const auto teams = static_cast<int>(divide_up(rows, rows_per_team));
+  launch(label, RowTeams<Exec>(exec, teams, rows_per_team, Backend<Exec>::gpu ? lanes : 1),
+         functor);
 }
 
 template <class Matrix, class Ops>
@@ -76,17 +74,14 @@ class Built<TeamPerRow, Exec, Matrix> : public Kernel {
   Built(const Exec&, const Matrix&, const Statistics&, const TeamPerRow& parameters)
       : lanes_(parameters.lanes) {}
 
-  PatternPart remembers() const { return PatternPart::none; }
-
   template <class Ops>
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row";
     const TeamPerRowKernel<Matrix, Ops> functor{A, ops, lanes_ == 0};
     if (!functor.whole_team) return for_each_row_of_lanes(label, exec, A.rows, lanes_, functor);
-    const auto policy_for = [&](int teams) {
-      return RowTeams<Exec>(exec, teams, team_size(exec, whole_team_threads));
-    };
-    launch_teams<Exec>(label, A.rows, policy_for, functor, ops.sentry);
+    launch(label,
+           RowTeams<Exec>(exec, static_cast<int>(A.rows), team_size(exec, whole_team_threads)),
+           functor);
   }
 
  private:

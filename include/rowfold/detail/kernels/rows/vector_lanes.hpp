@@ -271,7 +271,7 @@ void launch_vector_lanes(const std::string& label, const Exec& exec, const Matri
       row_shift,
       overwrites && has_bundles(ops.y, Shape::length * sizeof(typename Ops::Y))};
   for_each_warp<Shape::resident>(label, exec, windows + divide_up(A.rows, lanes >> row_shift),
-                                 functor, ops.sentry);
+                                 functor);
 }
 
 }  // namespace rowfold::detail

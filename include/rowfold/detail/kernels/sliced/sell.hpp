@@ -65,7 +65,6 @@ class PackedSlices : public Kernel {
   }
 
   std::size_t bytes() const { return sliced_.bytes(); }
-  PatternPart remembers() const { return PatternPart::columns; }
 
   void refresh(const Exec& exec, Array<const Scalar> live) const {
     sliced_.packed.refresh(exec, live);
@@ -92,8 +91,7 @@ class PackedSlices : public Kernel {
     constexpr int resident = sum_bytes <= 4 ? 2048 : sum_bytes <= 8 ? 1536 : 768;
     for_each_warp<resident>(label, exec, sliced_.count(),
                             tallied(SellKernel<typename Builder::Sliced, Scalar, Ops>{
-                                pattern, sliced_.packed.values, ops}),
-                            ops.sentry);
+                                pattern, sliced_.packed.values, ops}));
   }
 
  private:

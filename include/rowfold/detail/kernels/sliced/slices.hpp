@@ -42,7 +42,6 @@ struct SlicesKernel {
       pattern.prefetch_indices(slice, lane);
       if (!Staged && !A.permuted() && row_begin[lane] < end) prefetch(&A.values(row_begin[lane]));
     }
-    if (Staged && end - begin > room) return;  // A's offsets were changed, as the sentry will tell.
     if (Staged) stage(warp, begin, static_cast<int>(end - begin), in_scratch<Scalar>(scratch));
 
     for (int lane : warp) {
@@ -97,7 +96,6 @@ class Built<Slices, Exec, Matrix> : public Kernel {
   }
 
   std::size_t bytes() const { return sliced_.bytes(); }
-  PatternPart remembers() const { return PatternPart::columns; }
 
   template <class Ops>
   std::int64_t fused_tasks(const Exec&, const Matrix&, const Ops&) const {
@@ -113,13 +111,12 @@ class Built<Slices, Exec, Matrix> : public Kernel {
     if (scratch_bytes_ == 0) {
       for_each_warp<resident>(
           label, exec, sliced_.count(),
-          tallied(SlicesKernel<Sliced, Matrix, Ops, false>{sliced_.pattern, A, ops}), ops.sentry);
+          tallied(SlicesKernel<Sliced, Matrix, Ops, false>{sliced_.pattern, A, ops}));
     } else {
       const int room = scratch_bytes_ / static_cast<int>(sizeof(typename Matrix::Scalar));
       for_each_warp_in_teams<block_threads>(
           label, exec, sliced_.count(), scratch_bytes_,
-          tallied(SlicesKernel<Sliced, Matrix, Ops, true>{sliced_.pattern, A, ops, room}),
-          ops.sentry);
+          tallied(SlicesKernel<Sliced, Matrix, Ops, true>{sliced_.pattern, A, ops, room}));
     }
   }
 

@@ -7,6 +7,7 @@
 #include <rowfold/detail/backend/memory.hpp>
 #include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/matrix/operands.hpp>
+#include <rowfold/detail/matrix/spans.hpp>
 #include <rowfold/detail/parallel/warp.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -25,6 +26,17 @@ struct alignas(16) Boundary {
   KOKKOS_FORCEINLINE_FUNCTION bool cuts() const { return first < last; }
 };
 
+/// Its position counts from A's first.
+template <class Graph>
+KOKKOS_FORCEINLINE_FUNCTION Boundary<Graph> boundary_at(const Graph& A, const Spans& spans,
+                                                        Coordinate start) {
+  const bool cuts = Spans::cuts_a_row(A, start);
+  return {static_cast<typename Graph::Offset>(start.position - A.first),
+          static_cast<typename Graph::Index>(start.row),
+          cuts ? spans.holding(A, start.row, A.row_begin(start.row)) : 0,
+          cuts ? spans.holding(A, start.row, A.row_end(start.row)) : 0};
+}
+
 template <class Scalar>
 struct CutRows {
   /// Room for one span's part of a row, in all the vectors of a pass.
@@ -40,28 +52,36 @@ struct CutRows {
 
   KOKKOS_FORCEINLINE_FUNCTION bool any() const { return arrivals.extent(0) > 0; }
 
+  /// Sums of a wider type than A's may not all fit a span's part.
+  template <class Y>
+  int most_vectors() const {
+    return any() ? part_bytes / static_cast<int>(sizeof(Y)) : max_width;
+  }
+
   template <class Y>
   KOKKOS_FORCEINLINE_FUNCTION Y& part(std::int64_t span, int vector) const {
     return reinterpret_cast<Y*>(&parts(span * part_bytes))[vector];
   }
 
   /// Called by each of a span's `warps` warps, once it has written its rows and its part.
-  template <class Warp, class Graph, class Ops>
-  KOKKOS_FORCEINLINE_FUNCTION void arrive(const Warp& warp, const Boundary<Graph>& from,
-                                          const Boundary<Graph>& to, unsigned warps,
-                                          const Ops& ops) const {
-    const bool ends_one = from.cuts() && from.row < to.row;
+  /// `boundary(span)` says where a span starts.
+  template <class Warp, class Boundaries, class Ops>
+  KOKKOS_FORCEINLINE_FUNCTION void arrive(const Warp& warp, std::int64_t span, Boundaries boundary,
+                                          unsigned warps, const Ops& ops) const {
     warp.sync();
+    // Lane 0 speaks for a row that ends in this span, and lane 1 for one that goes on.
+    PerLane<decltype(boundary(span)), Warp> cuts{};
     auto completed = warp.ballot([&](int lane) {
-      if (!(lane == 0 && ends_one) && !(lane == 1 && to.cuts())) return false;
-      const Boundary<Graph> cut = lane == 0 ? from : to;
+      if (lane > 1) return false;
+      const auto cut = cuts[lane] = boundary(span + lane);
+      if (!cut.cuts() || (lane == 0 && cut.last > span)) return false;
       return publish_and_count(arrivals(cut.first)) + 1 == (cut.last - cut.first + 1) * warps;
     });
     if (completed == 0) return;
     acquire_published();
     warp.sync();
     for (; completed != 0; completed &= completed - 1) {
-      add_parts(warp, (completed & 1) != 0 ? from : to, ops);
+      add_parts(warp, warp.read(cuts, lowest_bit(completed)), ops);
     }
   }
 

@@ -74,7 +74,7 @@ struct MergePathKernel {
         const auto terms = tile.multiply(warp, ops, vector);
         carries.set(warp, vector,
                     sum_rows(warp, terms, ends, carries.get(warp, vector), scratch.sums));
-        finish_rows(warp, at.row, rows, ends.total, vector, scratch);
+        write_rows(warp, at.row, rows, ends.total, vector, scratch);
       }
       at = {at.row + rows, at.position + tile.count};
       rows_left -= rows;
@@ -139,9 +139,9 @@ struct MergePathKernel {
   }
 
   template <class Warp>
-  KOKKOS_FORCEINLINE_FUNCTION void finish_rows(const Warp& warp, std::int64_t first_row, int rows,
-                                               int sums, int vector,
-                                               const Scratch<Warp>& scratch) const {
+  KOKKOS_FORCEINLINE_FUNCTION void write_rows(const Warp& warp, std::int64_t first_row, int rows,
+                                              int sums, int vector,
+                                              const Scratch<Warp>& scratch) const {
     const auto finish = [&](int row, const Y& sum) {
       // A long row is longer than a tile, so it can only be a tile's first.
       if (row == 0 && A.row_length(first_row) > spans.long_row) {
@@ -150,17 +150,10 @@ struct MergePathKernel {
         ops.finish(first_row + row, vector, sum);
       }
     };
-    if (sums < rows) {
-      const auto filled = [&](int row) {
-        return scratch.row_ends[row] > (row > 0 ? scratch.row_ends[row - 1] : 0);
-      };
-      deal_sums(warp, scratch.sums, sums, rows, filled, finish);
-      return;
-    }
-    for (int lane : warp) {
-      ROWFOLD_UNROLL_BY_1
-      for (int row = lane; row < rows; row += Warp::lanes) finish(row, scratch.sums[row]);
-    }
+    const auto filled = [&](int row) {
+      return scratch.row_ends[row] > (row > 0 ? scratch.row_ends[row - 1] : 0);
+    };
+    finish_rows(warp, scratch.sums, sums, rows, sums == rows, filled, finish);
   }
 };
 
@@ -171,28 +164,24 @@ class BasicMergePath : public Kernel {
  public:
   BasicMergePath(const Exec&, const Matrix&, const Statistics& statistics,
                  const MergePath& parameters)
-      : spans_{parameters.span, long_row}, has_long_rows_(statistics.longest > long_row) {}
+      : spans_{parameters.span, statistics.longest > long_row ? long_row : INT64_MAX} {}
 
   template <class Ops>
   void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::merge-path";
-    if (has_long_rows_) scale_long_rows(exec, A.graph(), long_row, ops);
+    if (spans_.long_row == long_row) scale_long_rows(exec, A.graph(), long_row, ops);
     for_each_warp(label, exec, spans_.count(A.rows, A.nnz()),
-                  MergePathKernel<Matrix, Ops, staging>{A, spans_, ops}, ops.sentry);
+                  MergePathKernel<Matrix, Ops, staging>{A, spans_, ops});
   }
 
   template <class Ops>
   void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
     static const std::string label = "rowfold::merge-path::scatter";
-    const Spans anywhere{spans_.length, 0};  // Atomics need no row to be whole.
-    scale(exec, ops);
-    for_each_warp<1280>(label, exec, anywhere.count(A.rows, A.nnz()),
-                        MergeScatterKernel<Matrix, Ops>{A, anywhere, ops}, ops.sentry);
+    scatter_by_warps(label, exec, A, {Spans{spans_.length, 0}}, ops);
   }
 
  private:
-  Spans spans_;
-  bool has_long_rows_;
+  Spans spans_;  ///< If A had no long row, none is cut, which saves a launch.
 };
 
 template <class Exec, class Matrix>

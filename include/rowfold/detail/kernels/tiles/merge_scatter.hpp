@@ -1,12 +1,14 @@
-// merge-path's transposed product: a warp adds one span's terms into y with atomics.
+// The transposed product of merge-path and checked-tiles: a warp adds one span's terms into y with
+// atomics.
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/matrix/spans.hpp>
+#include <rowfold/detail/matrix/span_hints.hpp>
 
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <string>
 
 namespace rowfold::detail {
 
@@ -16,12 +18,13 @@ struct MergeScatterKernel {
   static constexpr int run = 4;
 
   Matrix A;
-  Spans spans;
+  SpanHints<typename Matrix::Graph> hints;
   Ops ops;
 
   template <class Warp>
   KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t span) const {
-    const SpanEnds ends = find_span(warp, A, spans, span);
+    const auto found = hints.find(warp, A, span);
+    const SpanEnds ends{found.from.place(), found.to.place()};
     const std::int64_t origin = ends.from.position;
     int done = 0;
     for (std::int64_t row = ends.from.row; origin + done < ends.to.position; row += Warp::lanes) {
@@ -67,5 +70,14 @@ struct MergeScatterKernel {
     }
   }
 };
+
+/// Atomics need no row to be whole, so the spans may start anywhere.
+template <class Exec, class Matrix, class Ops>
+void scatter_by_warps(const std::string& label, const Exec& exec, const Matrix& A,
+                      const SpanHints<typename Matrix::Graph>& hints, const Ops& ops) {
+  scale(exec, ops);
+  for_each_warp<1280>(label, exec, hints.spans.count(A.rows, A.nnz()),
+                      MergeScatterKernel<Matrix, Ops>{A, hints, ops});
+}
 
 }  // namespace rowfold::detail

@@ -91,7 +91,7 @@ class Built<NnzAtomic, Exec, Matrix> : public Kernel {
     static const std::string label = "rowfold::nnz-atomic";
     scale(exec, ops);
     for_each_warp(label, exec, divide_up(A.nnz(), Backend<Exec>::lanes * Functor::run),
-                  Functor{A, rows_, ops}, ops.sentry);
+                  Functor{A, rows_, ops});
   }
 
  private:

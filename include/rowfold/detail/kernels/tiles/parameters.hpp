@@ -12,8 +12,9 @@ struct NnzAtomic {
 };
 
 struct MergePath {
-  static constexpr KernelTraits traits{
-      "merge-path", KernelTraits::scatters | KernelTraits::wide | KernelTraits::for_gpus};
+  static constexpr KernelTraits traits{"merge-path", KernelTraits::scatters | KernelTraits::wide |
+                                                         KernelTraits::follows |
+                                                         KernelTraits::for_gpus};
 
   /// Rows plus entries in a warp's share.
   std::int64_t span = 1;
@@ -45,6 +46,16 @@ struct Tiles {
   bool warp_per_vector = false;
   /// Ask for the next tile's values early. Only the short tiles of wide scalars gain by that.
   bool reads_ahead = false;
+};
+
+struct CheckedTiles {
+  static constexpr KernelTraits traits{
+      "checked-tiles", Tiles::traits.flags | KernelTraits::scatters | KernelTraits::follows};
+
+  /// With neither 16-bit columns nor a warp for each vector.
+  Tiles tiles;
+  /// It will only add into y, so it need not join the rows that it cuts.
+  bool scatters = false;
 };
 
 }  // namespace rowfold::detail

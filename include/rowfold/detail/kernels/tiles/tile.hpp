@@ -43,10 +43,9 @@ struct Tile {
   template <class T, class From>
   KOKKOS_FORCEINLINE_FUNCTION void read(const Warp& warp, PerLane<Run<T, Length>, Warp>& into,
                                         const From* first) const {
-    first = as_base(first);
     for_each(warp, [&](int lane, int k) {
-      into[lane][k] =
-          static_cast<T>(load<Reuse::never>(first[lesser(k * Warp::lanes + lane, count - 1)]));
+      into[lane][k] = static_cast<T>(
+          load<Reuse::never>(stepped(first, lesser(k * Warp::lanes + lane, count - 1))));
     });
   }
 
@@ -175,6 +174,30 @@ KOKKOS_FORCEINLINE_FUNCTION int deal_sums(const Warp& warp, const Y* sums, int c
     count -= count_bits(takers);
   }
   return row;
+}
+
+/// The same where it may be known that no row is empty.
+template <class Warp, class Y, class Filled, class Finish>
+KOKKOS_FORCEINLINE_FUNCTION int finish_rows(const Warp& warp, const Y* sums, int count, int limit,
+                                            bool all_filled, Filled filled, Finish finish) {
+  if (!all_filled) return deal_sums(warp, sums, count, limit, filled, finish);
+  for (int lane : warp) {
+    ROWFOLD_UNROLL_BY_1
+    for (int row = lane; row < count; row += Warp::lanes) finish(row, sums[row]);
+  }
+  return count;
+}
+
+/// For a span without entries.
+template <class Warp, class Ops, class Index>
+KOKKOS_FORCEINLINE_FUNCTION void finish_empty_rows(const Warp& warp, const Ops& ops, Index first,
+                                                   Index last, int first_vector, int last_vector) {
+  for (int lane : warp) {
+    for (std::int64_t row = std::int64_t{first} + lane; row < last; row += Warp::lanes) {
+      for (int vector = first_vector; vector < last_vector; ++vector)
+        ops.finish(row, vector, typename Ops::Y(0));
+    }
+  }
 }
 
 /// The carry of each vector from one tile to the next. Lane v holds vector v's.

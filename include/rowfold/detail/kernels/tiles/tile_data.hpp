@@ -5,7 +5,6 @@
 #include <rowfold/detail/kernels/tiles/cut_rows.hpp>
 #include <rowfold/detail/kernels/tiles/narrow_columns.hpp>
 #include <rowfold/detail/kernels/tiles/parameters.hpp>
-#include <rowfold/detail/matrix/fingerprint.hpp>
 #include <rowfold/detail/matrix/spans.hpp>
 #include <rowfold/detail/matrix/statistics.hpp>
 #include <rowfold/detail/parallel/bit_array.hpp>
@@ -39,10 +38,6 @@ struct TileData {
     if (statistics.longest > layout.long_row) cut_rows.lay_out(carve, spans);
   }
 
-  PatternPart remembers() const {
-    return narrow.any() ? PatternPart::columns : PatternPart::offsets;
-  }
-
   KOKKOS_FUNCTION std::int64_t spans() const {
     return static_cast<std::int64_t>(starts.extent(0)) - 1;
   }
@@ -63,12 +58,8 @@ struct FindSpans {
     if (i < data.filled_rows.word_count()) data.filled_rows.words(i) = 0;
     if (i < data.spans() && data.cut_rows.any()) data.cut_rows.arrivals(i) = 0;
     if (i > data.spans()) return;
-    const Coordinate start = at_lines ? spans.start_at_a_line(A, i) : spans.start(A, i);
-    const bool cuts = Spans::cuts_a_row(A, start);
-    data.starts(i) = {static_cast<typename Graph::Offset>(start.position - A.first),
-                      static_cast<typename Graph::Index>(start.row),
-                      static_cast<std::uint32_t>(cuts ? spans.first_of(A, start.row) : 0),
-                      static_cast<std::uint32_t>(cuts ? spans.last_of(A, start.row) : 0)};
+    data.starts(i) =
+        boundary_at(A, spans, at_lines ? spans.start_at_a_line(A, i) : spans.start(A, i));
   }
 };
 

@@ -67,14 +67,7 @@ struct TilesKernel {
     auto left = static_cast<int>(to.position - from.position);
     Index row = from.row;
     if (data.filled_rows.word_count() > 0) prefetch(&data.filled_rows.words(row >> 5));
-    if (left == 0) {
-      for (int lane : warp) {
-        for (Index empty = row + lane; empty < to.row; empty += Warp::lanes) {
-          for (int vector = first_vector; vector < last_vector; ++vector)
-            ops.finish(empty, vector, Y(0));
-        }
-      }
-    }
+    if (left == 0) finish_empty_rows(warp, ops, row, to.row, first_vector, last_vector);
     while (left > 0) {
       Tile<Matrix, Warp, run> tile;
       tile.count = left;
@@ -85,7 +78,11 @@ struct TilesKernel {
         const auto terms = tile.multiply(warp, ops, vector);
         carries.set(warp, vector,
                     sum_rows(warp, terms, ends, carries.get(warp, vector), scratch.at));
-        finished = finish_rows(warp, row, to.row, ends.total, scratch.at, vector);
+        finished = finish_rows(
+            warp, scratch.at, ends.total, static_cast<int>(to.row - row),
+            data.filled_rows.word_count() == 0,
+            [&](int nth) { return data.filled_rows.test(row + nth); },
+            [&](int nth, const Y& sum) { ops.finish(row + nth, vector, sum); });
       }
       row += finished;
       position += tile.size;
@@ -93,13 +90,13 @@ struct TilesKernel {
     }
 
     if (!data.cut_rows.any()) return;
-    const auto start = load(data.starts(span)), end = load(data.starts(span + 1));
-    if (end.cuts()) {
+    const auto boundary = [&](std::int64_t any) { return load(data.starts(any)); };
+    if (boundary(span + 1).cuts()) {
       carries.for_each(warp, first_vector, last_vector, [&](int vector, const Y& part) {
         data.cut_rows.template part<Y>(span, vector) = part;
       });
     }
-    data.cut_rows.arrive(warp, start, end, split ? ops.vectors() : 1, ops);
+    data.cut_rows.arrive(warp, span, boundary, split ? ops.vectors() : 1, ops);
   }
 
   /// Returns the bits of the tile's row ends.
@@ -125,34 +122,15 @@ struct TilesKernel {
     }
     return bits;
   }
-
-  /// Writes the rows that end in this tile, and returns their number.
-  template <class Warp>
-  KOKKOS_FORCEINLINE_FUNCTION int finish_rows(const Warp& warp, Index first_row, Index end_row,
-                                              int count, const Y* sums, int vector) const {
-    const auto finish = [&](int row, const Y& sum) { ops.finish(first_row + row, vector, sum); };
-    if (data.filled_rows.word_count() > 0) {
-      const auto filled = [&](int row) { return data.filled_rows.test(first_row + row); };
-      return deal_sums(warp, sums, count, static_cast<int>(end_row - first_row), filled, finish);
-    }
-    for (int lane : warp) {
-      ROWFOLD_UNROLL_BY_1
-      for (int row = lane; row < count; row += Warp::lanes) finish(row, sums[row]);
-    }
-    return count;
-  }
 };
 
-template <class Exec, class Matrix, class Ops, class Values>
-void launch_tiles(const std::string& label, const Exec& exec, [[maybe_unused]] bool banded,
-                  const TilesKernel<Matrix, Ops, Values>& functor) {
-  const Ops& ops = functor.ops;
-  const std::int64_t spans = functor.data.spans();
-  if constexpr (Ops::width == 1) {
-    if (banded) return for_each_warp_in_bands(label, exec, spans, tallied(functor), ops.sentry);
+template <int Resident = 1024, class Exec, class Functor>
+void launch_tiles(const std::string& label, const Exec& exec, std::int64_t warps,
+                  [[maybe_unused]] bool banded, const Functor& functor) {
+  if constexpr (decltype(Functor::ops)::width == 1) {
+    if (banded) return for_each_warp_in_bands(label, exec, warps, tallied(functor));
   }
-  for_each_warp(label, exec, spans * (functor.warp_per_vector ? ops.vectors() : 1),
-                tallied(functor), ops.sentry);
+  for_each_warp<Resident>(label, exec, warps, tallied(functor));
 }
 
 template <class Exec, class Matrix>
@@ -173,13 +151,11 @@ class Built<Tiles, Exec, Matrix> : public Kernel {
 
   std::size_t bytes() const { return storage_.bytes(); }
   bool has_workspace() const { return data_.cut_rows.any(); }
-  PatternPart remembers() const { return data_.remembers(); }
 
-  /// Sums of a wider type than A's may not all fit a span's part.
   template <class Ops>
   int vectors_per_pass(const Ops&) const {
-    constexpr int fit = decltype(data_.cut_rows)::part_bytes / sizeof(typename Ops::Y);
-    return lesser(parameters_.vectors_per_pass, has_workspace() ? fit : max_width);
+    return lesser(parameters_.vectors_per_pass,
+                  data_.cut_rows.template most_vectors<typename Ops::Y>());
   }
 
   template <class Ops>
@@ -195,7 +171,8 @@ class Built<Tiles, Exec, Matrix> : public Kernel {
                                            ops,
                                            parameters_.warp_per_vector,
                                            {parameters_.reads_ahead && !A.permuted()}};
-    launch_tiles(label, exec, parameters_.banded, functor);
+    launch_tiles(label, exec, data_.spans() * (functor.warp_per_vector ? ops.vectors() : 1),
+                 parameters_.banded, functor);
   }
 
  private:
