@@ -14,9 +14,10 @@ namespace rowfold {
 /// Reads Matrix Market, SciPy's save_npz, PETSc's binary or rowfold's own, plain or compressed, and
 /// Matrix Market from a tar or zip archive. The path "-" is standard input. Symmetry is expanded,
 /// repeated positions are summed, explicit zeros are kept, and each row's columns ascend.
+/// A word before the path settles what a PETSc file leaves open, as in "symmetric:A.petsc".
 ///
-/// Throws std::runtime_error, naming the file, line and cause, if the file is broken or the
-/// requested types cannot hold it.
+/// Throws std::runtime_error, naming the file, line and cause, if the file is broken or ambiguous,
+/// or the requested types cannot hold it. Throws std::bad_alloc if memory runs out.
 template <class Scalar, class Ordinal = int, class Offset = int,
           class MemorySpace = Kokkos::HostSpace>
 Csr<Kokkos::View<Offset*, MemorySpace>, Kokkos::View<Ordinal*, MemorySpace>,
@@ -24,10 +25,8 @@ Csr<Kokkos::View<Offset*, MemorySpace>, Kokkos::View<Ordinal*, MemorySpace>,
 read_matrix(const std::string& path) {
   detail::ViewSink<Scalar, Ordinal, Offset> host(path);
   detail::read_file(path, host);
-  return {host.shape.rows, host.shape.cols,
-          Kokkos::create_mirror_view_and_copy(MemorySpace(), host.row_map),
-          Kokkos::create_mirror_view_and_copy(MemorySpace(), host.entries),
-          Kokkos::create_mirror_view_and_copy(MemorySpace(), host.values)};
+  return {host.shape.rows, host.shape.cols, detail::copy_to<MemorySpace>(host.row_map),
+          detail::copy_to<MemorySpace>(host.entries), detail::copy_to<MemorySpace>(host.values)};
 }
 
 }  // namespace rowfold

@@ -24,7 +24,7 @@ struct BinaryHeader {
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   std::int64_t nnz = 0;
-  std::uint64_t source_stamp = 0;  ///< In a cache, the state of its source. Otherwise 0.
+  std::uint64_t source_stamp = 0;  ///< In a cache, a hash of its source. Otherwise 0.
 };
 static_assert(sizeof(BinaryHeader) == 40);
 

@@ -16,8 +16,6 @@ namespace rowfold::detail {
 /// Checks the structure as well as the checksum, since other programs may write the format too.
 class BinaryReader {
  public:
-  static bool recognises(Input& input) { return input.starts_with(binary_magic); }
-
   /// Reads the header. Where the input's size is known, it must be the one that the header implies.
   explicit BinaryReader(Input& input);
 

@@ -3,54 +3,47 @@
 
 #include "binary_reader.hpp"
 #include "binary_writer.hpp"
-#include "checksum.hpp"
-#include "formats.hpp"
-#include "input.hpp"
-#include "output.hpp"
+#include "reading.hpp"
 #include "system.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <optional>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
 namespace rowfold::detail {
 namespace {
 
-// Copying tools restore the time of modification, but none can restore the time of change. Clocks
-// tick coarsely, though, and a small file can be rewritten within one tick: hence its first bytes.
-std::uint64_t stamp_of(const std::string& path, const struct stat& status) {
-#ifdef __APPLE__
-  const std::array<timespec, 2> times{status.st_mtimespec, status.st_ctimespec};
-#else
-  const std::array<timespec, 2> times{status.st_mtim, status.st_ctim};
-#endif
-  std::string head(std::size_t{1} << 20, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(head.data(), static_cast<std::streamsize>(head.size()));
-
+/// A hash of the whole file, since a write through a memory map may change none of its times.
+/// Nothing for a file that is in the binary format already, or that cannot be read.
+std::optional<std::uint64_t> stamp_of(const Reading& reading) {
   Checksum stamp;
-  stamp.add(&status.st_size, sizeof status.st_size);
-  stamp.add(&status.st_ino, sizeof status.st_ino);
-  stamp.add(times.data(), sizeof times);
-  stamp.add(head.data(), static_cast<std::size_t>(file.gcount()));
-  return stamp.value();
+  stamp.add(reading.argument.data(), reading.argument.size() - reading.path.size());
+  std::ifstream file(reading.path, std::ios::binary);
+  std::string piece(binary_piece_bytes, '\0');
+  for (bool first = true; file; first = false) {
+    file.read(piece.data(), binary_piece_bytes);
+    if (first && piece.rfind(binary_magic, 0) == 0) return std::nullopt;
+    stamp.add(piece.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  return file.eof() ? std::optional(stamp.value()) : std::nullopt;
 }
 
 std::optional<FileMatrix> read_if_current(const std::string& cache, std::uint64_t stamp,
                                           const Progress& progress) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(cache, ignored)) return std::nullopt;
+  // Anyone who can read the source could put its stamp on another matrix.
+  struct stat status {};
+  if (lstat(cache.c_str(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      status.st_uid != geteuid()) {
+    return std::nullopt;
+  }
   try {
     Input input(cache, progress);
-    if (!is_own_format(input)) return std::nullopt;
     BinaryReader reader(input);
     if (reader.source_stamp() != stamp) return std::nullopt;
     return reader.read();
@@ -62,24 +55,23 @@ std::optional<FileMatrix> read_if_current(const std::string& cache, std::uint64_
 }  // namespace
 
 FileMatrix read_file_cached(const std::string& path, const Warn& warn, const Progress& progress) {
-  struct stat status {};
-  if (names_a_stream(path) || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+  const Reading reading(path);
+  std::error_code ignored;
+  if (names_a_stream(reading.path) || !std::filesystem::is_regular_file(reading.path, ignored)) {
     FileMatrix matrix = read_file(path, progress);
     warn("no cache is kept of standard input or a pipe");
     return matrix;
   }
-  // Stamped before it is read, so that a change meanwhile leaves a stale cache and not a wrong one.
-  const std::uint64_t stamp = stamp_of(path, status);
-  const std::string cache = path + cache_suffix;
-  if (auto cached = read_if_current(cache, stamp, progress)) return std::move(*cached);
+  const std::optional<std::uint64_t> stamp = stamp_of(reading);
+  if (!stamp) return read_file(path, progress);
+  const std::string cache = reading.path + ".rowfold-cache";
+  if (auto cached = read_if_current(cache, *stamp, progress)) return std::move(*cached);
 
-  Input input(path, progress);
-  if (is_own_format(input)) return BinaryReader(input).read();
-  FileMatrix matrix = read_foreign(input);
+  FileMatrix matrix = read_file(path, progress);
   try {
-    unlink(cache.c_str());  // so that a link by that name is replaced, and not written through
-    Output output(cache, status.st_mode & DEFFILEMODE);  // as private as its source
-    write_binary(matrix, output, {}, stamp);
+    if (stamp_of(reading) != stamp) fail_file(path, "it changed while it was read");
+    Output output(cache, Output::Kind::private_copy);
+    write_binary(matrix, output, {}, *stamp);
     output.commit();
   } catch (const std::runtime_error& error) {
     warn(std::string("no cache is kept: ") + error.what());

@@ -14,7 +14,10 @@ constexpr std::size_t piece_bytes = std::size_t{64} << 10;
 
 constexpr std::string_view zip_magic = "PK\3\4";
 constexpr std::string_view empty_zip_magic = "PK\5\6";
-constexpr const char* no_matrix = "the archive holds no .mtx file";
+
+[[noreturn]] void fail_no_matrix(const std::string& path) {
+  fail_file(path, std::string("the archive holds no .mtx file; ") + known_formats);
+}
 
 }  // namespace
 
@@ -33,7 +36,7 @@ Input::Input(const std::string& path, Progress progress)
     unpacker_.reset();  // saves a copy of every byte
     source_.rewind();
   }
-  if (starts_with(empty_zip_magic)) fail_file(path_, no_matrix);
+  if (starts_with(empty_zip_magic)) fail_no_matrix(path_);
   if (starts_with(zip_magic)) open_zip();
 }
 
@@ -86,7 +89,7 @@ void Input::seek_main_matrix(std::optional<Unpacker::Member> member) {
   }
   is_zip_of_arrays_ = is_zip_ && has_arrays && matrices.empty();
   if (is_zip_of_arrays_) return;
-  if (matrices.empty()) fail_file(path_, no_matrix);
+  if (matrices.empty()) fail_no_matrix(path_);
   // Only now is it known whether the choice is clear, so go back for it.
   const auto wanted = only_one_without_suffix(matrices);
   if (wanted && (is_zip_ || source_.can_rewind()) && open_member(*wanted)) return;

@@ -15,6 +15,11 @@
 
 namespace rowfold::detail {
 
+/// For the refusal of any other file.
+inline constexpr const char* known_formats =
+    "rowfold reads Matrix Market, SciPy's save_npz, PETSc's binary and its own binary format, "
+    "plain or compressed with gzip, bzip2, xz or zstd, and Matrix Market in a tar or zip archive";
+
 class Input {
  public:
   /// Opens a file, or standard input for "-". In an archive, it stands at the main matrix.

@@ -1,6 +1,5 @@
 #include "market_header.hpp"
 
-#include "formats.hpp"
 #include "limits.hpp"
 #include "text.hpp"
 

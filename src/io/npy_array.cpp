@@ -165,9 +165,10 @@ std::vector<std::int32_t> NpyArray::indices(std::int64_t bound) {
 }
 
 std::vector<double> NpyArray::values() {
-  const std::int64_t parts = field() == Field::complex ? 2 : 1;
+  const std::size_t count = header_.count * doubles_per_entry(field());
   std::vector<double> values;
-  append_doubles(input_, encoding(), header_.count * parts, "values", values);
+  append_doubles(input_, encoding(), count, values);
+  if (values.size() < count) fail_cut_short(input_, "values");
   finish();
   return values;
 }

@@ -18,26 +18,29 @@ void swap_bytes(std::vector<Stored>& numbers) {
 }
 
 template <class Stored, class Number, class Convert>
-bool append_as(Input& input, bool big_endian, std::size_t count, std::vector<Number>& numbers,
-               Convert convert) {
+std::uint64_t append_as(Input& input, bool big_endian, std::size_t count,
+                        std::vector<Number>& numbers, Convert convert) {
   const std::size_t total = numbers.size() + count;
   std::vector<Stored> piece;
-  while (numbers.size() < total) {
+  std::uint64_t bytes = 0;
+  for (bool more = true; more && numbers.size() < total;) {
     piece.resize(std::min(piece_numbers, total - numbers.size()));
-    const std::size_t bytes = piece.size() * sizeof(Stored);
-    if (input.read(piece.data(), bytes) != bytes) return false;
+    const std::size_t got = input.read(piece.data(), piece.size() * sizeof(Stored));
+    bytes += got;
+    more = got == piece.size() * sizeof(Stored);
+    piece.resize(got / sizeof(Stored));
     if (big_endian) swap_bytes(piece);
     const std::size_t filled = numbers.size() + piece.size();
     if (filled > numbers.capacity()) numbers.reserve(std::min(total, 4 * filled));
     numbers.resize(filled);
     std::transform(piece.begin(), piece.end(), numbers.data() + filled - piece.size(), convert);
   }
-  return true;
+  return bytes;
 }
 
 template <class Number, class Convert>
-bool append_integers(Input& input, Encoding encoding, std::size_t count,
-                     std::vector<Number>& numbers, Convert convert) {
+std::uint64_t append_integers(Input& input, Encoding encoding, std::size_t count,
+                              std::vector<Number>& numbers, Convert convert) {
   const auto as = [&](auto with_sign) {
     using Signed = decltype(with_sign);
     return encoding.kind == Encoding::Kind::signed_integer
@@ -69,7 +72,8 @@ constexpr auto to_int64 = [](auto stored) -> std::int64_t {
 std::vector<std::int64_t> read_integers(Input& input, Encoding encoding, std::int64_t count,
                                         const std::string& what) {
   std::vector<std::int64_t> integers;
-  if (!append_integers(input, encoding, count, integers, to_int64)) fail_cut_short(input, what);
+  append_integers(input, encoding, count, integers, to_int64);
+  if (integers.size() != static_cast<std::size_t>(count)) fail_cut_short(input, what);
   return integers;
 }
 
@@ -81,22 +85,20 @@ std::vector<std::int32_t> read_indices(Input& input, Encoding encoding, std::int
     return static_cast<std::int32_t>(index);
   };
   std::vector<std::int32_t> indices;
-  if (!append_integers(input, encoding, count, indices, checked)) fail_cut_short(input, what);
+  append_integers(input, encoding, count, indices, checked);
+  if (indices.size() != static_cast<std::size_t>(count)) fail_cut_short(input, what);
   return indices;
 }
 
-void append_doubles(Input& input, Encoding encoding, std::int64_t count, const std::string& what,
-                    std::vector<double>& doubles) {
+std::uint64_t append_doubles(Input& input, Encoding encoding, std::size_t count,
+                             std::vector<double>& doubles) {
   const auto to_double = [](auto stored) { return static_cast<double>(stored); };
-  bool whole = false;
   if (encoding.kind != Encoding::Kind::floating) {
-    whole = append_integers(input, encoding, count, doubles, to_double);
-  } else if (encoding.bytes == sizeof(float)) {
-    whole = append_as<float>(input, encoding.big_endian, count, doubles, to_double);
-  } else {
-    whole = append_as<double>(input, encoding.big_endian, count, doubles, to_double);
+    return append_integers(input, encoding, count, doubles, to_double);
   }
-  if (!whole) fail_cut_short(input, what);
+  return encoding.bytes == sizeof(float)
+             ? append_as<float>(input, encoding.big_endian, count, doubles, to_double)
+             : append_as<double>(input, encoding.big_endian, count, doubles, to_double);
 }
 
 void fail_cut_short(const Input& input, const std::string& what) {

@@ -19,8 +19,7 @@ struct Encoding {
   bool big_endian;
 };
 
-// Each throws if the input ends early. `what` names the numbers in messages, in the plural.
-
+/// Throws if the input ends early. `what` names the numbers in messages, in the plural.
 std::vector<std::int64_t> read_integers(Input& input, Encoding encoding, std::int64_t count,
                                         const std::string& what);
 
@@ -28,8 +27,9 @@ std::vector<std::int64_t> read_integers(Input& input, Encoding encoding, std::in
 std::vector<std::int32_t> read_indices(Input& input, Encoding encoding, std::int64_t count,
                                        std::int64_t bound, const std::string& what);
 
-void append_doubles(Input& input, Encoding encoding, std::int64_t count, const std::string& what,
-                    std::vector<double>& doubles);
+/// Stops where the input ends, and returns how many bytes it read.
+std::uint64_t append_doubles(Input& input, Encoding encoding, std::size_t count,
+                             std::vector<double>& doubles);
 
 [[noreturn]] void fail_cut_short(const Input& input, const std::string& what);
 

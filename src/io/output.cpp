@@ -5,6 +5,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <array>
 #include <atomic>
@@ -37,26 +40,46 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+/// Gives a new file the owner, group and permissions of an old one, as far as the system allows.
+void inherit_access(int file, [[maybe_unused]] const std::string& path, const struct stat& old) {
+  const bool same_group = fchown(file, old.st_uid, old.st_gid) == 0 ||
+                          fchown(file, static_cast<uid_t>(-1), old.st_gid) == 0;
+#ifdef __linux__
+  // With an access control list, the group's bits are a mask, and would grant too much alone.
+  constexpr const char* list_name = "system.posix_acl_access";
+  std::string list(std::size_t{64} << 10, '\0');
+  const ssize_t bytes = getxattr(path.c_str(), list_name, list.data(), list.size());
+  fremovexattr(file, list_name);  // the folder's default
+  if (bytes > 0 && (!same_group || fsetxattr(file, list_name, list.data(), bytes, 0) != 0)) return;
+#endif
+  // Under another group, nobody may gain by having moved into it or out of it.
+  const mode_t common = old.st_mode & old.st_mode >> 3 & S_IRWXO;
+  fchmod(file,
+         same_group ? old.st_mode & ACCESSPERMS : (old.st_mode & S_IRWXU) | common << 3 | common);
+}
+
 }  // namespace
 
-Output::Output(const std::string& path, mode_t permissions)
-    : name_(path == "-" ? "standard output" : path) {
+Output::Output(const std::string& path, Kind kind) : name_(path == "-" ? "standard output" : path) {
+  constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
   struct stat existing {};
   if (path == "-") {
     descriptor_ = dup(STDOUT_FILENO);
+  } else if (kind == Kind::private_copy) {
+    open_temporary(path, owner_only);
   } else if (stat(path.c_str(), &existing) != 0) {
-    if (errno == ENOENT && !path.empty()) open_temporary(permissions);
+    if (errno == ENOENT && !path.empty()) open_temporary(follow_links(path), DEFFILEMODE);
   } else if (!S_ISREG(existing.st_mode) || names_a_stream(path)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   } else if (access(path.c_str(), W_OK) == 0) {  // a rename would not ask
-    open_temporary(existing.st_mode & ACCESSPERMS);
-    if (descriptor_ >= 0) fchmod(descriptor_, existing.st_mode & ACCESSPERMS);
+    open_temporary(follow_links(path), owner_only);
+    if (descriptor_ >= 0) inherit_access(descriptor_, path, existing);
   }
   if (descriptor_ < 0) fail_system(name_, cannot_write);
 }
 
-void Output::open_temporary(mode_t permissions) {
-  target_ = follow_links(name_);
+void Output::open_temporary(const std::string& target, mode_t permissions) {
+  target_ = target;
   std::random_device random;
   temporary_ = fs::path(target_).replace_filename(".rowfold-" + std::to_string(random()) + ".tmp");
   swap_unfinished(nullptr, temporary_.c_str());  // first, since a signal may come at any moment

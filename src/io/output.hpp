@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace rowfold::detail {
@@ -12,8 +13,12 @@ namespace rowfold::detail {
 /// was at the path stays as it was. Standard output ("-"), devices and pipes are written directly.
 class Output {
  public:
-  /// A new file gets `permissions` less the umask. One that is replaced keeps its own.
-  explicit Output(const std::string& path, mode_t permissions = 0666);
+  enum class Kind : std::uint8_t {
+    result,       ///< Follows links. A file that it replaces keeps its owner and permissions.
+    private_copy  ///< Takes the place of whatever has that name, and only its maker can read it.
+  };
+
+  explicit Output(const std::string& path, Kind kind = Kind::result);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output();
@@ -26,7 +31,7 @@ class Output {
   static void discard_unfinished() noexcept;
 
  private:
-  void open_temporary(mode_t permissions);
+  void open_temporary(const std::string& target, mode_t permissions);
 
   std::string name_;
   std::string target_;     // with symbolic links followed

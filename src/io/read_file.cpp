@@ -1,27 +1,62 @@
-// The way in from read_matrix and the programs.
+// The way in from read_matrix and the programs. A format is told by content, and never by name.
 #include <rowfold/detail/io/file_matrix.hpp>
 
 #include "binary_reader.hpp"
-#include "formats.hpp"
-#include "input.hpp"
+#include "market_reader.hpp"
+#include "npz_reader.hpp"
+#include "petsc_reader.hpp"
 #include "sinks.hpp"
+#include "text.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace rowfold::detail {
+namespace {
+
+// Text goes to the Matrix Market reader, which can say more about what is wrong with it.
+bool may_be_text(Input& input) {
+  const std::string head = input.peek(256);
+  const auto is_control = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' '); };
+  return lower_case(head).find("%matrixmarket") != std::string::npos || is_wide_text(head) ||
+         std::none_of(head.begin(), head.end(), is_control);
+}
+
+bool is_own_format(Input& input, const Reading& reading) {
+  return reading.argument == reading.path && !input.is_zip_of_arrays() &&
+         input.starts_with(binary_magic);
+}
+
+FileMatrix read_foreign(Input& input, const Reading& reading) {
+  try {
+    if (!input.is_zip_of_arrays() && is_petsc(input)) return read_petsc(input, reading);
+    if (reading.argument != reading.path) {
+      fail_file(reading.argument, "only a PETSc file takes a word before its name");
+    }
+    if (input.is_zip_of_arrays()) return read_npz(input);
+    if (may_be_text(input)) return read_market(input);
+    fail_file(input.name(), std::string("unknown format; ") + known_formats);
+  } catch (const std::runtime_error&) {
+    // The true cause may be a damaged archive, or a member that a later one corrects. Both show
+    // only at the member's end, which is worth a moment's search.
+    if (input.is_in_archive()) input.skip(std::uint64_t{16} << 20);
+    throw;
+  }
+}
+
+}  // namespace
 
 FileMatrix read_file(const std::string& path, const Progress& progress) {
-  Input input(path, progress);
-  return is_own_format(input) ? BinaryReader(input).read() : read_foreign(input);
+  const Reading reading(path);
+  Input input(reading.path, progress);
+  return is_own_format(input, reading) ? BinaryReader(input).read() : read_foreign(input, reading);
 }
 
 void read_file(const std::string& path, MatrixSink& sink) {
-  Input input(path);
-  if (is_own_format(input)) {
-    BinaryReader(input).read(sink);
-  } else {
-    pour(read_foreign(input), sink);
-  }
+  const Reading reading(path);
+  Input input(reading.path);
+  if (is_own_format(input, reading)) return BinaryReader(input).read(sink);
+  pour(read_foreign(input, reading), sink);
 }
 
 void fail_file(const std::string& path, const std::string& cause) {

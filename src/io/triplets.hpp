@@ -58,4 +58,17 @@ class Triplets {
   std::vector<Block> blocks_;
 };
 
+/// Calls `visit(position, value)` for each entry of a matrix that has values, row by row.
+template <class Visit>
+void for_each_entry(const FileMatrix& matrix, Visit visit) {
+  const std::size_t width = doubles_per_entry(matrix.field);
+  for (std::int32_t row = 0; row < matrix.rows; ++row) {
+    for (std::int64_t at = matrix.row_map[row]; at < matrix.row_map[row + 1]; ++at) {
+      const double* const value = &matrix.values[at * width];
+      visit(Position{row, matrix.entries[at]},
+            Triplets::Value{value[0], width == 2 ? value[1] : 0});
+    }
+  }
+}
+
 }  // namespace rowfold::detail

@@ -7,6 +7,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <cerrno>
 #include <clocale>
 #include <new>
 #include <stdexcept>
@@ -124,6 +125,7 @@ std::size_t Unpacker::read(char* data, std::size_t bytes) {
 }
 
 void Unpacker::fail() {
+  if (!error_ && archive_errno(archive_.get()) == ENOMEM) throw std::bad_alloc();
   if (!error_) {
     const char* const complaint = archive_error_string(archive_.get());
     error_ = std::make_exception_ptr(

@@ -167,7 +167,16 @@ TEST_F(Archive, AnUnclearChoiceIsNotGuessed) {
   EXPECT_TRUE(contains(refusal(zip({{"p.mtx", wanted}, {"q.mtx", other}})), "no main matrix"));
   EXPECT_TRUE(contains(refusal(tar({{"p/p.mtx", wanted}, {"q/q.mtx", other}})),
                        "two main matrices, p/p.mtx and q/q.mtx"));
-  EXPECT_EQ(refusal(tar({{"m/m.rb", other}})), "a.mtx: the archive holds no .mtx file");
+}
+
+TEST_F(Archive, AnotherFormatIsRefusedWithTheListOfThoseRead) {
+  using namespace std::string_literals;
+  const std::string boeing = "A title    KEY\n  3  1  1  1\nrua  1  1  1  0\n(1I8) (1I8) (1E9.2)\n";
+  for (const std::string& bytes :
+       {boeing, "0 4 0 4\n0 0 1.5\n"s, "MATLAB 5.0 MAT-file" + std::string(109, ' ') + "\17\0\0\0"s,
+        "\x89HDF\r\n\x1A\n"s, tar({{"m/m.rb", boeing}}, "gzip"), zip({{"m.mat", boeing}})}) {
+    EXPECT_TRUE(contains(refusal(bytes), "rowfold reads Matrix Market, SciPy's save_npz, PETSc's"));
+  }
 }
 
 TEST_F(Archive, AMessageNamesTheMember) {

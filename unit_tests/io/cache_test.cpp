@@ -2,11 +2,13 @@
 #include "files.hpp"
 #include "reseal.hpp"
 
-#include <chrono>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstring>
 #include <filesystem>
 #include <string>
-#include <thread>
 #include <vector>
 
 namespace rowfold::test {
@@ -41,19 +43,29 @@ TEST_F(Cache, IsUsedWhileTheSourceIsUnchanged) {
   EXPECT_EQ(listing(), (std::vector<std::string>{"a.mtx", "a.mtx.rowfold-cache"}));
 }
 
-TEST_F(Cache, IsRebuiltAfterAnEditThatKeepsSizeAndDate) {
-  for (const std::size_t comment : {1, 2 << 20}) {
-    const std::string head = market("array real general") + std::string(comment, '%');
-    save(head + "\n1 1\n2\n");
-    const auto date = fs::last_write_time(source);
-    EXPECT_EQ(value_read(source), 2);
-    // Past the first bytes only the time of change tells, so the clock has to tick.
-    if (comment > 1) std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    save(head + "\n1 1\n3\n");
-    fs::last_write_time(source, date);
-    EXPECT_EQ(value_read(source), 3);
-    EXPECT_EQ(detail::read_file(cache).values.at(0), 3);
+// Only the first write to a mapped page changes the file's times.
+TEST_F(Cache, IsRebuiltAfterEachEditThroughOneMemoryMap) {
+  const std::string text =
+      market("array real general / " + std::string(2 << 20, '%') + " / 1 1 / 1");
+  const int file = open(save(text).c_str(), O_RDWR);
+  auto* const map =
+      static_cast<char*>(mmap(nullptr, text.size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+  ASSERT_NE(map, MAP_FAILED);
+  for (const char digit : {'2', '3'}) {
+    map[text.size() - 2] = digit;
+    EXPECT_EQ(value_read(source), digit - '0');
+    EXPECT_EQ(detail::read_file(cache).values.at(0), digit - '0');
   }
+  munmap(map, text.size());
+  close(file);
+}
+
+TEST_F(Cache, IsNotKeptOfASourceThatChangesWhileItIsRead) {
+  const auto warn = [&](const std::string& warning) { warnings += warning; };
+  detail::read_file_cached(source, warn,
+                           [&](double) { save(market("array real general / 1 1 / 2")); });
+  EXPECT_TRUE(contains(warnings, "changed while it was read"));
+  EXPECT_FALSE(fs::exists(cache));
 }
 
 TEST_F(Cache, IsRebuiltWhenDamaged) {
@@ -89,11 +101,18 @@ TEST_F(Cache, IsNotWrittenThroughALink) {
   EXPECT_EQ(contents(path("other")), "precious");
 }
 
-TEST_F(Cache, IsAsPrivateAsItsSource) {
-  const auto owner_only = fs::perms::owner_read | fs::perms::owner_write;
-  fs::permissions(source, owner_only);
+TEST_F(Cache, IsForItsMakerAlone) {
+  fs::permissions(source, fs::perms::all);
+  fs::permissions(save("an older cache", fs::path(cache).filename()), fs::perms::all);
   value_read(source);
-  EXPECT_EQ(fs::status(cache).permissions(), owner_only);
+  EXPECT_EQ(fs::status(cache).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(Cache, OfAnotherUserIsNotBelieved) {
+  value_read(source);
+  plant_in_cache(5);
+  if (chown(cache.c_str(), geteuid() + 1, getegid()) != 0) GTEST_SKIP() << "needs root";
+  EXPECT_EQ(value_read(source), 1);
 }
 
 TEST_F(Cache, IsNotMadeOfABinaryFile) {

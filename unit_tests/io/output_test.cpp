@@ -3,6 +3,14 @@
 #include "files.hpp"
 #include "io/market_writer.hpp"
 
+#include <grp.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
+
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
@@ -58,6 +66,45 @@ TEST_F(Writing, AReplacedFileKeepsItsPermissionsAndLinks) {
   EXPECT_TRUE(fs::is_symlink(path("link")));
   EXPECT_EQ(listing(), (std::vector<std::string>{"file", "link"}));
 }
+
+TEST_F(Writing, AReplacedFileKeepsItsOwnerAndGroupWhereTheSystemAllows) {
+  if (geteuid() != 0) GTEST_SKIP() << "needs root";
+  using Access = std::array<unsigned, 3>;  // owner, group, permissions
+  fs::permissions(path(""), fs::perms::all);
+  const auto replaced_by = [&](uid_t user, gid_t also_in, Access before) {
+    EXPECT_EQ(chown(save("old", "file").c_str(), before[0], before[1]), 0);
+    chmod(path("file").c_str(), before[2]);
+    EXPECT_EXIT(
+        {
+          if (setgroups(1, &also_in) != 0 || setgid(user) != 0 || setuid(user) != 0) _exit(1);
+          replace("file");
+          _exit(0);
+        },
+        testing::ExitedWithCode(0), "");
+    struct stat after {};
+    stat(path("file").c_str(), &after);
+    return Access{after.st_uid, after.st_gid, after.st_mode & ALLPERMS};
+  };
+  EXPECT_EQ(replaced_by(0, 0, {11, 12, 0640}), (Access{11, 12, 0640}));
+  EXPECT_EQ(replaced_by(13, 12, {11, 12, 0660}), (Access{13, 12, 0660}));
+  EXPECT_EQ(replaced_by(11, 11, {11, 12, 0664}), (Access{11, 11, 0644}));
+}
+
+#ifdef __linux__
+TEST_F(Writing, AReplacedFileKeepsItsAccessControlList) {
+  // A version, and then tag, permissions and id: the owner and user 7 may read and write.
+  const std::array<std::uint32_t, 11> list{2,   0x60001, ~0U, 0x60002, 7,  0x04,
+                                           ~0U, 0x60010, ~0U, 0x20,    ~0U};
+  const char* const name = "system.posix_acl_access";
+  if (setxattr(save("old", "file").c_str(), name, list.data(), sizeof list, 0) != 0) {
+    GTEST_SKIP() << "the file system has no such lists";
+  }
+  replace("file");
+  std::array<std::uint32_t, 11> after{};
+  getxattr(path("file").c_str(), name, after.data(), sizeof after);
+  EXPECT_EQ(after, list);
+}
+#endif
 
 TEST_F(Writing, ABadPathIsNamedWithItsCause) {
   fs::create_symlink("loop", path("loop"));

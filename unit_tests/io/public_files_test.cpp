@@ -1,4 +1,4 @@
-// Other projects' test files, from ROWFOLD_TEST_DATA/matrix-market. INDEX.tsv lists them.
+// Other projects' test files, from ROWFOLD_TEST_DATA. Each folder's INDEX.tsv lists them.
 #include "files.hpp"
 
 #include <filesystem>
@@ -89,6 +89,20 @@ TEST_F(PublicFiles, LeftToPolicyHaveTheDocumentedOutcome) {
     ASSERT_EQ(policies.count(name), 1U) << name;
     EXPECT_TRUE(contains(outcome(name), policies.at(name))) << name;
   }
+}
+
+TEST_F(PublicFiles, FromPetscAreReadOrRefusedForTheirPrecision) {
+  const std::string petsc = ROWFOLD_TEST_DATA "/petsc-binary/";
+  if (!std::filesystem::exists(petsc)) GTEST_SKIP() << "ROWFOLD_TEST_DATA has no petsc-binary";
+  const detail::FileMatrix real = detail::read_file(petsc + "spd-real-int32-float64");
+  const detail::FileMatrix complex = detail::read_file(petsc + "hpd-complex-int32-float64");
+  EXPECT_TRUE(contains(describe(real), "real 12x12: (1,1)=4 (1,2)=-1 "));
+  EXPECT_TRUE(contains(describe(complex), "complex 12x12: (1,1)=4,0 (1,2)=-1,1 "));
+  EXPECT_EQ(real.nnz(), 46);
+  EXPECT_EQ(complex.nnz(), 46);
+  const std::string single = petsc + "hpd-complex-int64-float32";
+  EXPECT_TRUE(contains(error_of([&] { detail::read_file(single); }), "single precision"));
+  EXPECT_EQ(describe(detail::read_file("single:" + single)), describe(complex));
 }
 
 }  // namespace

@@ -75,9 +75,7 @@ void read_file(const std::string& path, MatrixSink& sink);
 /// Told of trouble that does not stop the work.
 using Warn = std::function<void(const std::string&)>;
 
-inline constexpr const char* cache_suffix = ".rowfold-cache";
-
-/// `read_file` through a binary copy at path + cache_suffix, which is written anew if it is
+/// `read_file` through a binary copy at PATH.rowfold-cache, which is written anew if it is
 /// missing, stale or damaged. If it cannot be written, `warn` hears why.
 FileMatrix read_file_cached(const std::string& path, const Warn& warn,
                             const Progress& progress = {});

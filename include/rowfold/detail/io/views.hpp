@@ -1,6 +1,7 @@
 // Fills host Views of the caller's types from a file, refusing what those types cannot hold.
 #pragma once
 
+#include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/io/file_matrix.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -9,6 +10,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <limits>
 #include <string>
 #include <type_traits>
@@ -24,6 +26,16 @@ template <class Real>
 struct PartOf<Kokkos::complex<Real>> {
   using type = Real;
 };
+
+/// Copies nothing if the View is there already. Throws OutOfMemory.
+template <class MemorySpace, class View>
+auto copy_to(const View& host) {
+  try {
+    return Kokkos::create_mirror_view_and_copy(MemorySpace(), host);
+  } catch (const std::exception&) {  // Its type varies with the Kokkos version.
+    throw OutOfMemory(host.label(), host.size() * sizeof(*host.data()));
+  }
+}
 
 template <class Scalar, class Ordinal, class Offset>
 class ViewSink final : public MatrixSink {
@@ -91,8 +103,7 @@ class ViewSink final : public MatrixSink {
 
   template <class View>
   static auto* allocate(View& view, const std::string& label, std::int64_t count) {
-    view = View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-                static_cast<std::size_t>(count));
+    view = detail::allocate<View>(Kokkos::DefaultHostExecutionSpace(), label, count);
     prefer_huge_pages(view.data(), view.size() * sizeof(*view.data()));
     return view.data();
   }
