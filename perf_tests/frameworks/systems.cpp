@@ -2,6 +2,7 @@
 
 #include <rowfold/detail/matrix/digest.hpp>
 
+#include "io/reading.hpp"
 #include "tools/support/load.hpp"
 
 #include <algorithm>
@@ -165,7 +166,8 @@ std::vector<double> product(const detail::FileMatrix& A, const std::vector<doubl
 
 System make_system(const std::string& name) {
   const std::string kind = name.substr(0, name.find(':'));
-  if (kind != "diffusion" && kind != "elasticity") return {tools::load(name, false), 1, {}};
+  if ((kind != "diffusion" && kind != "elasticity") || detail::names_a_file(name))
+    return {tools::load(name, false), 1, {}};
   const Cube cube{std::stoi(name.substr(kind.size() + 1))};
   return kind == "diffusion" ? diffusion(cube) : elasticity(cube);
 }

@@ -119,6 +119,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if min(arguments.solves, arguments.rounds, *arguments.ranks) < 1:
         parser.error("--ranks, --solves and --rounds must be at least 1")
+    if arguments.json.suffix != ".json":  # A slip must not overwrite a matrix.
+        parser.error("--json must name a .json file")
 
     results: list[Record] = []
     report = {

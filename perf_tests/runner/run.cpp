@@ -9,6 +9,7 @@
 #include "runner/sources.hpp"
 #include "runner/table.hpp"
 #include "runner/tasks.hpp"
+#include "tools/support/program.hpp"
 
 #include <algorithm>
 #include <new>
@@ -108,7 +109,7 @@ class Run {
     } catch (const std::overflow_error& error) {
       report_error(source.name + ": " + error.what());
     } catch (const std::exception& error) {
-      report_error(error.what());  // Readers and generators name their input themselves.
+      report_error(tools::cause_of(error));  // Readers and generators name their input themselves.
     }
   }
 

@@ -184,6 +184,8 @@ void check_outputs(const Settings& settings) {
       throw UsageError(output + " is a matrix, but --json and --csv name the file to write");
     }
   }
+  tools::refuse_other_endings(settings.json_path, ".json");
+  tools::refuse_other_endings(settings.csv_path, ".csv");
   for (const std::string& matrix : settings.matrices) {
     for (const std::string& output : {settings.json_path, settings.csv_path, std::string("-")}) {
       tools::refuse_to_overwrite(matrix, output);

@@ -29,10 +29,9 @@ void add_file(const std::string& path, const Settings& settings, std::vector<Sou
 void add_argument(const std::string& argument, const Settings& settings,
                   std::vector<Source>& sources) {
   std::error_code ignored;
-  if (generators::is_spec(argument)) {
+  if (!std::filesystem::is_directory(argument, ignored)) {
+    if (!generators::is_spec(argument)) return add_file(argument, settings, sources);
     sources.push_back(generated(argument, "other", needs_values(settings)));
-  } else if (!std::filesystem::is_directory(argument, ignored)) {
-    add_file(argument, settings, sources);
   } else {
     try {
       for (const std::string& path : matrix_files(argument)) add_file(path, settings, sources);

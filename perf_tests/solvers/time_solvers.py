@@ -106,6 +106,8 @@ def main() -> None:
     parser.add_argument("--device", required=True, help="in words, with the number of threads")
     parser.add_argument("--json", type=Path, required=True, metavar="FILE")
     arguments = parser.parse_args()
+    if arguments.json.suffix != ".json":  # A slip must not overwrite a matrix.
+        parser.error("--json must name a .json file")
 
     programs = arguments.programs
     smallest = subprocess.check_output([programs / "rowfold", "info", "diagonal:rows=1", "--json"])

@@ -1,7 +1,6 @@
 #include "tools/cli/arguments.hpp"
 
 #include "cli_version.hpp"
-#include "io/text.hpp"
 #include "tools/cli/device.hpp"
 #include "tools/generators/generators.hpp"
 #include "tools/support/overwrite.hpp"
@@ -34,6 +33,7 @@ constexpr const char* matrix_help = R"(
 MATRIX is a file, - for standard input, or a generator. A file is known by its content:
 Matrix Market (also in a .tar.gz or .zip), SciPy's save_npz, PETSc's binary, or the binary
 format of `rowfold convert`. It may be compressed with gzip, bzip2, xz or zstd.
+A file wins over a generator of the same name. For PETSc's sbaij, write symmetric:FILE.
 
 )";
 
@@ -62,20 +62,6 @@ std::string help(const CLI::App& app) {
 // An unset shell variable must not pass for an argument that was left out.
 std::string not_empty(const std::string& value) {
   return value.empty() ? "must not be empty" : "";
-}
-
-std::string not_compressed(const std::string& path) {
-  const std::string ending = detail::lower_case_ending(path);
-  for (const char* compressed : {".7z", ".bz2", ".gz", ".lz", ".lz4", ".lzma", ".tar", ".tgz",
-                                 ".xz", ".z", ".zip", ".zst"}) {
-    if (ending == compressed) return "rowfold writes no " + ending + " files; compress afterwards";
-  }
-  return not_empty(path);
-}
-
-std::string fit_for_text(const std::string& path) {
-  const bool binary = detail::lower_case_ending(path) == ".rowfold";
-  return binary ? "the product is text; use rowfold convert afterwards" : not_compressed(path);
 }
 
 // Which of the two lists applies is known only once X has been read.
@@ -139,14 +125,14 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   multiply->add_option("--kernel", arguments.kernel, "Run this kernel, packing if it needs that")
       ->check(CLI::IsMember(every_kernel_name()));
   multiply->add_option("-o,--output", arguments.output, "Write here instead of standard output")
-      ->check(fit_for_text);
+      ->check(not_empty);
 
   add_command(app, arguments, Command::convert, "convert",
               "Write a matrix as Matrix Market or in the binary format")
       ->add_option("OUT", arguments.output,
-                   "Text if it ends in .mtx, .mm or .txt, or is -; otherwise binary")
+                   "Text if it ends in .mtx, .mm or .txt, or is -; binary if in .rowfold")
       ->required()
-      ->check(not_compressed);
+      ->check(not_empty);
 
   app.add_subcommand("kernels", "List the kernels, one a line")->callback([&arguments] {
     for (const std::string& name : kernel_names()) arguments.text += name + '\n';
@@ -158,6 +144,9 @@ void check_files(const Arguments& arguments) {
     throw tools::UsageError("MATRIX and X cannot both be standard input");
   }
   tools::refuse_to_overwrite(arguments.matrix, arguments.output);
+  const bool converts = arguments.command == Command::convert;
+  tools::refuse_other_endings(arguments.output,
+                              converts ? ".mtx .mm .txt .rowfold" : ".mtx .mm .txt");
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ struct Matrix {
   bool is_complex = false;
 };
 
-/// Whether a MATRIX argument names a generator and not a file. `./band` is a file.
+/// Whether a MATRIX argument names a generator and not a file. A file that exists wins.
 bool is_spec(const std::string& argument);
 
 /// Throws std::invalid_argument, naming the cause, for a bad spec or over 2^31 - 1 entries.

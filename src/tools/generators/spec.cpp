@@ -1,10 +1,10 @@
 // The list of generators, and the parser of `name:key=value,key=value`.
+#include "io/reading.hpp"
 #include "tools/generators/families.hpp"
 #include "tools/generators/generators.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <limits>
 #include <locale>
 #include <map>
@@ -210,12 +210,12 @@ Matrix make_matrix(const std::string& spec, bool with_values) {
 }  // namespace
 
 bool is_spec(const std::string& argument) {
+  if (detail::names_a_file(detail::Reading(argument).path)) return false;
   const auto colon = argument.find(':');
-  if (find_named(all_generators(), argument.substr(0, colon)) != nullptr) return true;
   // A misspelt generator deserves the list of names, and not "no such file".
-  std::error_code ignored;
-  return argument.find('=', colon) != std::string::npos &&
-         argument.find('/') == std::string::npos && !std::filesystem::exists(argument, ignored);
+  return find_named(all_generators(), argument.substr(0, colon)) != nullptr ||
+         (argument.find('=', colon) != std::string::npos &&
+          argument.find('/') == std::string::npos);
 }
 
 Pattern generate(const std::string& spec) {

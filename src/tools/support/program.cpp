@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
 #include <new>
@@ -33,6 +34,7 @@ void discard_output_and_end(int signal) {
 }
 
 void leave_no_partial_output() {
+  std::atexit(detail::Output::discard_unfinished);  // OpenMP exits if it cannot start a thread
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then fails the write, with a message
   for (int signal = 1; signal < NSIG; ++signal) {
     // One that nohup ignores, or that MPI or a profiler handles, stays as it is.
@@ -59,6 +61,17 @@ void hold_closed_streams() {
   }
 }
 
+const char* cause_of(const std::exception& error) {
+  constexpr std::string_view library = "rowfold: ";
+  const std::string_view what = error.what();
+  // Kokkos throws a plain runtime_error, also from within Tpetra and Kokkos Kernels.
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+      (what.rfind("Kokkos", 0) == 0 && what.find("failed to allocate") != what.npos)) {
+    return "there is not enough memory for this matrix and its vectors";
+  }
+  return error.what() + (what.rfind(library, 0) == 0 ? library.size() : 0);
+}
+
 ExitStatus run_program(const char* name, const std::function<ExitStatus()>& body) {
   hold_closed_streams();
   leave_no_partial_output();
@@ -69,12 +82,8 @@ ExitStatus run_program(const char* name, const std::function<ExitStatus()>& body
   } catch (const UsageError& error) {
     std::fprintf(stderr, "%s: %s\nSee %s --help.\n", name, error.what(), name);
     return bad_usage;
-  } catch (const std::bad_alloc&) {
-    std::fprintf(stderr, "%s: there is not enough memory for this matrix and its vectors\n", name);
   } catch (const std::exception& error) {
-    constexpr std::string_view library = "rowfold: ";
-    const bool from_library = std::string_view(error.what()).rfind(library, 0) == 0;
-    std::fprintf(stderr, "%s: %s\n", name, error.what() + (from_library ? library.size() : 0));
+    std::fprintf(stderr, "%s: %s\n", name, cause_of(error));
   }
   return bad_input_or_result;
 }

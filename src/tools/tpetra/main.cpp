@@ -34,7 +34,7 @@ Solution solve_or_abort(const detail::FileMatrix& matrix, int max_iterations) {
   try {
     return solve(matrix, max_iterations);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "rowfold-tpetra-cg: %s\n", error.what());
+    std::fprintf(stderr, "rowfold-tpetra-cg: %s\n", tools::cause_of(error));
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     throw;
   }

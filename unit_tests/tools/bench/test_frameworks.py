@@ -26,6 +26,14 @@ class Frameworks(ToolTest):
         table = self.script("tables.py", "solves", "s.json", "--mode=muelu").stdout
         self.assertIn("| diffusion:2, 1 rank | 14 / 15 | 10.0 | 4.00 | 2.50 | 1.50 | 1.60 |", table)
 
+    def test_results_never_replace_a_matrix(self):
+        for script, matrix in (
+            ("frameworks/time_frameworks.py", "a.npz"),
+            ("solvers/time_solvers.py", "--cg=a.npz"),
+        ):
+            ran = self.script(script, matrix, "--device=chip", "--json=a.npz", status=2)
+            self.assertIn("must name a .json file", ran.stderr)
+
     def test_a_wrong_solve_makes_no_table(self):
         for iterations, residual in ((9, 1e-9), (7, 2e-8), (7, "nan")):
             self.assertIn("muelu on diffusion:2", self.measure(iterations, residual, 1).stderr)

@@ -6,6 +6,7 @@ import math
 import os
 import re
 import shlex
+import struct
 import tarfile
 
 from harness import CommandTest, market, numbers
@@ -76,6 +77,11 @@ class Multiply(CommandTest):
         x = market("array integer general / 3 2 / 0 / 0 / 1 / 0 / 1 / 0")
         y = self.output("multiply", "a.mtx", "-", input=x)
         self.assertEqual(y, market("array real general / 2 2 / 2 / 0 / 0 / 3"))
+
+    def test_x_may_be_a_petsc_vector(self):
+        (self.folder / "x").write_bytes(struct.pack(">2i3d", 1211214, 3, 1, 2, 3))
+        y = self.output("multiply", self.save("a.mtx", A), "x")
+        self.assertEqual(y, market("array real general / 2 1 / 7 / 6"))
 
     def test_numbers_read_back_exactly(self):
         y = self.product("array real general / 2 1 / 0.1 / 5e-324", "real general / 1 1 / 3")

@@ -5,8 +5,11 @@ import os
 import resource
 import shlex
 import signal
+import struct
 import subprocess
 import time
+
+import scipy.sparse
 
 from harness import ROWFOLD, CommandTest, market
 
@@ -32,6 +35,7 @@ class EveryProgram(CommandTest):
         )
         self.assertEqual(result.returncode, status, f"{line}\n{result.stderr}")
         self.assertIn(cause, result.stderr, line)
+        return result.stdout
 
     def text(self, name):
         return (self.folder / name).read_text()
@@ -71,6 +75,46 @@ class EveryProgram(CommandTest):
         ]:
             self.shell(line, 2, "would overwrite MATRIX")
             self.assertEqual([self.text("s.mtx"), self.text("link")], [market(SEVEN)] * 2)
+
+    def test_a_file_wins_over_a_generator_and_a_word(self):
+        for name in ["wheel", "band:rows=3", "real:s.mtx"]:
+            self.save(name, "coordinate real general / 1 1 2 / 1 1 7")
+            for reader in READERS if name == "wheel" else READERS[:1]:
+                self.shell(f"{reader} {name}", 1, f"{name}:3: the file ends early")
+            self.shell(f"{COMMAND} convert {name} {name}", 2, "would overwrite MATRIX")
+            self.shell(f"{BENCH} {name} --json {name}", 2)
+
+    def test_a_folder_does_not_hide_a_generator(self):
+        (self.folder / "wheel:rows=4").mkdir()
+        self.assertIn("4 x 4", self.shell(f"{COMMAND} info wheel:rows=4"))
+
+    def test_a_petsc_triangle_must_be_named(self):
+        upper = struct.pack(">9i3d", 1211216, 2, 2, 3, 2, 1, 0, 1, 1, 4, -1, 4)
+        (self.folder / "n=2").write_bytes(upper)
+        for reader in READERS:
+            self.shell(f"{reader} n=2", 1, " or symmetric:n=2")
+            self.shell(f"{reader} symmetric:n=2")
+        self.shell(f"{COMMAND} convert symmetric:n=2 n=2", 2, "would overwrite MATRIX")
+
+    def test_results_take_no_ending_of_another_format(self):
+        for output in ["--json r.mat", "--json r.csv", "--csv r.npy"]:
+            self.shell(f"{BENCH} s.mtx {output}", 2, "writes no")
+
+    def test_memory_that_runs_out_is_reported_in_our_words(self):
+        def info(matrix, mebibytes):
+            def limit():
+                resource.setrlimit(resource.RLIMIT_AS, (mebibytes << 20,) * 2)
+
+            one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+            return self.run_command("info", matrix, preexec_fn=limit, env=one_thread)
+
+        least = next((m for m in range(16, 512, 8) if info("s.mtx", m).returncode == 0), None)
+        if least is None:
+            self.skipTest("a sanitizer or a GPU's driver reserves more address space")
+        scipy.sparse.save_npz(self.folder / "a.npz", scipy.sparse.identity(10**6, format="csr"))
+        ours = "rowfold: there is not enough memory for this matrix and its vectors\n"
+        messages = {info("a.npz", least + more).stderr for more in range(0, 80, 4)}
+        self.assertEqual(messages, {ours, ""})
 
     def start_converting(self, prepare):
         process = self.start_convert(preexec_fn=prepare)

@@ -34,7 +34,7 @@ class Failures(CommandTest):
             ("both be standard input", "multiply", "-", "-"),
             ("would overwrite MATRIX", "multiply", "a.mtx", "-o", "./a.mtx"),
             ("writes no .gz", "convert", "a.mtx", "b.mtx.gz"),
-            ("the product is text", "multiply", "a.mtx", "-o", "y.rowfold"),
+            ("writes no .rowfold", "multiply", "a.mtx", "-o", "y.rowfold"),
         ]:
             with self.subTest(arguments):
                 self.assert_fails(2, cause, *arguments)
@@ -70,6 +70,23 @@ class Failures(CommandTest):
                 self.assert_fails(1, "File too large", *arguments, preexec_fn=fill_the_disk)
         self.assertEqual(self.listing(), ["cut.mtx", "old.mtx"])
         self.assertEqual((self.folder / "old.mtx").read_text(), market(GOOD))
+
+    def test_the_ending_of_another_format_is_refused(self):
+        self.save("a.mtx", GOOD)
+        for ending in ["npz", "petsc", "CSV", "mat", "h5", "rb", "npy", "json", "mtx.gz"]:
+            name = self.save(f"b.{ending}", CUT_SHORT)
+            self.assert_fails(2, "writes no", "convert", "a.mtx", name)
+            self.assert_fails(2, "writes no", "multiply", "a.mtx", "-o", name)
+            self.assertEqual((self.folder / name).read_text(), market(CUT_SHORT))
+
+    def test_an_ending_of_no_format_replaces_only_the_binary_format(self):
+        self.save("a.mtx", GOOD)
+        self.assert_fails(2, "in another format", "convert", "a.mtx", self.save("b.dat", GOOD))
+        self.assertEqual((self.folder / "b.dat").read_text(), market(GOOD))
+        (self.folder / "b.bin").touch()
+        for _ in range(2):
+            self.output("convert", "a.mtx", "b.bin")
+        self.assertEqual(self.output("convert", "b.bin", "-"), market(GOOD))
 
     def test_standard_output_that_cannot_be_written(self):
         with (self.folder / self.save("a.mtx", GOOD)).open() as read_only:
