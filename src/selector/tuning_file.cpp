@@ -5,12 +5,14 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <functional>
 #include <locale>
 #include <optional>
 #include <set>
 #include <sstream>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 namespace rowfold::detail {
 namespace {
@@ -23,10 +25,14 @@ constexpr std::size_t largest_file = std::size_t{1} << 20;
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr const char* blanks = " \t\r";
-  const std::size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// What comes before the first of the separators, and what comes after it, without blanks.
+std::pair<std::string_view, std::string_view> split(std::string_view text, const char* separators) {
+  const std::size_t at = std::min(text.find_first_of(separators), text.size());
+  return {trim(text.substr(0, at)), trim(text.substr(std::min(at + 1, text.size())))};
 }
 
 /// Short and printable, whatever the file holds.
@@ -38,100 +44,66 @@ std::string quote(std::string_view text) {
   return "'" + shown + (text.size() > longest ? "...'" : "'");
 }
 
-std::optional<double> to_number(std::string_view text) {
+/// A fault in a line, whose number the caller adds.
+using Fault = std::invalid_argument;
+
+double to_number(std::string_view key, std::string_view text) {
   if (text == "inf") return never;
-  if (text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return std::nullopt;
   std::istringstream stream{std::string(text)};
   stream.imbue(std::locale::classic());
   double value = 0;
-  if (!(stream >> value) || !stream.eof() || value < 0) return std::nullopt;
-  return value;
+  if (stream >> value && stream.eof() && value >= 0) return value;
+  throw Fault(quote(key) + " needs a number from 0 up, such as 0.5 or inf, and not " + quote(text));
 }
 
-class Parser {
- public:
-  explicit Parser(const std::string& path) : tuning_{path, {}} {}
-
-  void read_line(std::string_view whole) {
-    ++line_;
-    const std::string_view line = trim(whole.substr(0, whole.find('#')));
-    if (line.empty()) return;
-    if (!has_header_) return read_header(line);
-    if (line.front() == '[') return open_section(line);
-    set_threshold(line);
+void check_header(std::string_view line) {
+  const auto [name, version] = split(line, " \t");
+  const auto [our_name, our_version] = split(tuning_header, " ");
+  if (name != our_name || version.empty()) {
+    throw Fault("expected " + quote(tuning_header) + ", but found " + quote(line) +
+                "; a tuning file is text in ASCII or UTF-8, and not in UTF-16");
   }
+  if (version == our_version) return;
+  throw Fault("its format is version " + quote(version) + ", and this rowfold reads version " +
+              std::string(our_version));
+}
 
-  Tuning finish() const {
-    if (!has_header_) fail_in(tuning_.path, "it is empty, or holds only comments");
-    return tuning_;
-  }
+std::string heading_of(DeviceKind kind) {
+  return std::string("[") + name_of(kind) + ']';
+}
 
- private:
-  [[noreturn]] void fail(const std::string& cause) const {
-    fail_in(tuning_.path + ':' + std::to_string(line_), cause);
+/// The item with that name. `lack` starts the message if there is none, and the names end it.
+template <class Items, class NameOf>
+auto named(std::string_view name, const Items& items, NameOf name_of_item, std::string lack) {
+  for (const auto& item : items) {
+    if (name == name_of_item(item)) return item;
+    (lack += ' ') += name_of_item(item);
   }
+  throw Fault(lack);
+}
 
-  void read_header(std::string_view line) {
-    const auto second_word = [](std::string_view text) {
-      return trim(text.substr(std::min(text.find_first_of(" \t"), text.size())));
-    };
-    const auto first_word = [](std::string_view text) {
-      return text.substr(0, text.find_first_of(" \t"));
-    };
-    if (first_word(line) != first_word(tuning_header) || second_word(line).empty()) {
-      fail("expected " + quote(tuning_header) + ", but found " + quote(line));
-    }
-    if (second_word(line) != second_word(tuning_header)) {
-      fail("its format is version " + quote(second_word(line)) +
-           ", and this rowfold reads version " + std::string(second_word(tuning_header)));
-    }
-    has_header_ = true;
-  }
+struct Parser {
+  Tuning tuning;
+  std::optional<DeviceKind> section{};
+  std::set<std::string_view> given{};
 
   void open_section(std::string_view line) {
-    std::string known;
-    for (const DeviceKind kind : device_kinds) {
-      const std::string heading = std::string("[") + name_of(kind) + ']';
-      known += ' ' + heading;
-      if (line != heading) continue;
-      if (!tuning_.sections.emplace(kind, built_in(kind)).second) fail(heading + " comes twice");
-      section_ = kind;
-      given_.clear();
-      return;
-    }
-    fail("there is no section " + quote(line) + "; the sections are" + known);
+    section = named(line, device_kinds, heading_of,
+                    "there is no section " + quote(line) + "; the sections are");
+    given.clear();
+    if (tuning.sections.emplace(*section, built_in(*section)).second) return;
+    throw Fault(heading_of(*section) + " comes twice");
   }
 
   void set_threshold(std::string_view line) {
-    const std::size_t equals = line.find('=');
-    if (equals == std::string_view::npos) fail("expected KEY = NUMBER, but found " + quote(line));
-    const std::string_view name = trim(line.substr(0, equals));
-    const std::string_view text = trim(line.substr(equals + 1));
-    if (!section_) fail(quote(name) + " comes before any section, such as [nvidia]");
-    const Key key = find_key(*section_, name);
-    if (!given_.insert(key.name).second) fail(quote(name) + " comes twice in this section");
-    const std::optional<double> value = to_number(text);
-    if (!value) {
-      fail(quote(name) + " needs a number from 0 up, such as 0.5 or inf, and not " + quote(text));
-    }
-    tuning_.sections.at(*section_).*key.member = *value;
+    if (line.find('=') == line.npos) throw Fault("expected KEY = NUMBER, but found " + quote(line));
+    const auto [name, text] = split(line, "=");
+    if (!section) throw Fault(quote(name) + " comes before any section, such as [nvidia]");
+    const Key key = named(name, keys_of(*section), std::mem_fn(&Key::name),
+                          heading_of(*section) + " has no key " + quote(name) + "; its keys are");
+    if (!given.insert(name).second) throw Fault(quote(name) + " comes twice in this section");
+    tuning.sections.at(*section).*key.member = to_number(name, text);
   }
-
-  Key find_key(DeviceKind kind, std::string_view name) const {
-    std::string known;
-    for (const Key& key : keys_of(kind)) {
-      if (name == key.name) return key;
-      (known += ' ') += key.name;
-    }
-    fail(std::string("[") + name_of(kind) + "] has no key " + quote(name) + "; its keys are" +
-         known);
-  }
-
-  Tuning tuning_;
-  int line_ = 0;
-  bool has_header_ = false;
-  std::optional<DeviceKind> section_;
-  std::set<std::string> given_;
 };
 
 }  // namespace
@@ -169,17 +141,27 @@ const char* name_of(DeviceKind kind) {
 }
 
 Tuning parse_tuning(std::string_view text, const std::string& path) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.substr(0, byte_order_mark.size()) == byte_order_mark) {
-    text.remove_prefix(byte_order_mark.size());
+  // The format is ASCII, so what an editor puts before its first character says nothing.
+  while (!text.empty() && static_cast<unsigned char>(text.front()) > '~') text.remove_prefix(1);
+  Parser parser{{path, {}}};
+  bool has_header = false;
+  for (std::size_t begin = 0, number = 1; begin < text.size(); ++number) {
+    const std::size_t end = std::min(text.find_first_of("\r\n", begin), text.size());
+    const std::string_view line = split(text.substr(begin, end - begin), "#").first;
+    begin = end + (text.substr(end, 2) == "\r\n" ? 2 : 1);
+    if (line.empty()) continue;
+    try {
+      if (!std::exchange(has_header, true)) {
+        check_header(line);
+      } else {
+        line.front() == '[' ? parser.open_section(line) : parser.set_threshold(line);
+      }
+    } catch (const Fault& fault) {
+      fail_in(path + ':' + std::to_string(number), fault.what());
+    }
   }
-  Parser parser(path);
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find_first_of("\r\n", begin), text.size());
-    parser.read_line(text.substr(begin, end - begin));
-    if (text.substr(end, 2) == "\r\n") ++end;
-  }
-  return parser.finish();
+  if (!has_header) fail_in(path, "it is empty, or holds only comments");
+  return parser.tuning;
 }
 
 Tuning read_tuning(const std::string& path) {

@@ -59,6 +59,14 @@ class TuningFile(ToolTest):
                 self.write("bad.tuning", text)
                 self.assertIn(f"tuning file bad.tuning{cause}", self.info("bad.tuning", 1).stderr)
 
+    def test_a_file_from_windows_is_read_or_its_encoding_is_named(self):
+        text = "\ufeff# Gr\u00f6\u00dfe\r\nrowfold-tuning 1\r\n[cpu]\r\n[nvidia]\r\n[amd]\r\n"
+        (self.folder / "my.tuning").write_bytes(text.encode("utf-8"))
+        self.assertIn("by the thresholds in my.tuning", self.info("my.tuning").stdout)
+        for encoding in ("utf-16-le", "utf-16-be"):
+            (self.folder / "my.tuning").write_bytes(text.encode(encoding))
+            self.assertIn("not in UTF-16", self.info("my.tuning", 1).stderr)
+
     def test_a_path_that_cannot_be_read_is_an_error(self):
         self.assertIn("tuning file absent: No such file", self.info("absent", 1).stderr)
         self.assertIn("tuning file .: Is a directory", self.info(".", 1).stderr)
