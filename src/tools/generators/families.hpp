@@ -11,9 +11,8 @@ Pattern uniform(int rows, int cols, int per_row, double empty_share, int seed);
 Pattern power_law(int rows, int cols, int per_row, double exponent, int seed);
 Pattern rmat(int scale, int per_row, int seed);
 
-Pattern stencil_5(int side);
-Pattern stencil_7(int side);
-Pattern stencil_27(int side);
+/// Of 5, 7 or 27 points.
+Pattern stencil(int points, int side);
 Pattern ragged_fem(int side, int unknowns, double keep, int seed);
 
 // Values for the patterns above. A node inside the grid has that many neighbours.

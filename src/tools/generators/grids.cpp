@@ -54,22 +54,11 @@ Pattern couple(const Grid& grid, int unknowns, const Coupled& coupled) {
   });
 }
 
-Pattern stencil(const Grid& grid) {
-  return couple(grid, 1, [](int, int) { return true; });
-}
-
 }  // namespace
 
-Pattern stencil_5(int side) {
-  return stencil({side, 1, Reach::faces});
-}
-
-Pattern stencil_7(int side) {
-  return stencil({side, side, Reach::faces});
-}
-
-Pattern stencil_27(int side) {
-  return stencil({side, side, Reach::faces_edges_and_corners});
+Pattern stencil(int points, int side) {
+  const Reach reach = points == 27 ? Reach::faces_edges_and_corners : Reach::faces;
+  return couple({side, points == 5 ? 1 : side, reach}, 1, [](int, int) { return true; });
 }
 
 Pattern ragged_fem(int side, int unknowns, double keep, int seed) {

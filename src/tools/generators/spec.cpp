@@ -38,12 +38,9 @@ struct Generator {
   std::vector<double> (*values)(const Pattern&, const Arguments&) = nullptr;
 };
 
-Pattern make_stencil_7(const Arguments& a) {
-  return stencil_7(a["side"]);
-}
-
-Pattern make_stencil_27(const Arguments& a) {
-  return stencil_27(a["side"]);
+template <int Points>
+Pattern make_stencil(const Arguments& a) {
+  return stencil(Points, a["side"]);
 }
 
 Pattern make_ragged_fem(const Arguments& a) {
@@ -77,15 +74,15 @@ const std::vector<Generator>& all_generators() {
       {"stencil-5",
        "a square grid; each point and its 4 neighbours",
        {{"side", "2000"}},
-       [](const Arguments& a) { return stencil_5(a["side"]); }},
+       make_stencil<5>},
       {"stencil-7",
        "a cubic grid; each point and its 6 neighbours",
        {{"side", "160"}},
-       make_stencil_7},
+       make_stencil<7>},
       {"stencil-27",
        "a cubic grid; each point and its 26 neighbours",
        {{"side", "128"}},
-       make_stencil_27},
+       make_stencil<27>},
       {"ragged-fem", "a cubic grid of nodes; each of 26 neighbours is kept with chance `keep`",
        mesh, make_ragged_fem},
       {"band",
@@ -107,29 +104,29 @@ const std::vector<Generator>& all_generators() {
       {"laplace-7",
        "stencil-7 with constant coefficients: 6 on the diagonal, -1 beside it",
        {{"side", "160"}},
-       make_stencil_7,
+       make_stencil<7>,
        [](const Pattern& p, const Arguments&) { return laplace_values(p, 6); }},
       {"laplace-27",
        "stencil-27 with constant coefficients: 26 on the diagonal, -1 beside it",
        {{"side", "128"}},
-       make_stencil_27,
+       make_stencil<27>,
        [](const Pattern& p, const Arguments&) { return laplace_values(p, 26); }},
       {"diffusion-7",
        "stencil-7, symmetric, with a random weight for each edge",
        {{"side", "160"}, seed},
-       make_stencil_7,
+       make_stencil<7>,
        [](const Pattern& p, const Arguments& a) { return diffusion_values(p, 6, a["seed"]); }},
       {"diffusion-27",
        "stencil-27, symmetric, with a random weight for each edge",
        {{"side", "128"}, seed},
-       make_stencil_27,
+       make_stencil<27>,
        [](const Pattern& p, const Arguments& a) { return diffusion_values(p, 26, a["seed"]); }},
       {"elasticity", "ragged-fem with random symmetric values", mesh, make_ragged_fem,
        [](const Pattern& p, const Arguments& a) { return symmetric_values(p, a["seed"]); }},
       {"convection-7",
        "stencil-7 with every value random",
        {{"side", "160"}, seed},
-       make_stencil_7,
+       make_stencil<7>,
        [](const Pattern& p, const Arguments& a) {
          return random_values(p.entries.size(), a["seed"]);
        }},
