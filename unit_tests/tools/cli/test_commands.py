@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import struct
+import sys
 import tarfile
 
 from harness import CommandTest, market, numbers
@@ -141,10 +142,25 @@ class Info(CommandTest):
         self.assertGreater(stored, 160_000 * 8)
         self.assertLess(self.choice(matrix, "--mode=T", "--pack", "--expected-calls=1")[2], stored)
 
+    def peak_bytes(self, *arguments):
+        """A child's peak starts at its parent's, so a Python that has loaded nothing runs it."""
+        report = (
+            "import resource, subprocess, sys;"
+            "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        self.launcher = (sys.executable, "-c", report)
+        return int(self.output(*arguments)) * (1 if sys.platform == "darwin" else 1024)
+
     def test_vectors_take_no_memory(self):
-        wide = self.save("a.mtx", f"coordinate complex general / 1 {2**31 - 1} 1 / 1 1 1 0")
-        for layout in ("left", "right"):
-            self.choice(wide, "--vectors=1024", "--layout", layout)
+        def peak(cols, *options):
+            name = self.save("a.mtx", f"coordinate complex general / 1 {cols} 1 / 1 1 1 0")
+            return self.peak_bytes("info", name, *options)
+
+        # One vector of 2**23 complex numbers is 128 MiB. No machine could even reserve the widest.
+        for cols, vectors, layout in [(2**23, 2, "left"), (2**31 - 1, 1024, "right")]:
+            more = peak(cols, f"--vectors={vectors}", f"--layout={layout}") - peak(1)
+            self.assertLess(more, 64 << 20)
 
     def test_compression_says_what_it_found(self):
         backend = json.loads(self.output("info", "band:rows=9", "--json"))["backend"]
