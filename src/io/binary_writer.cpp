@@ -1,7 +1,6 @@
-#include "binary_writer.hpp"
-
 #include "binary_format.hpp"
 #include "checksum.hpp"
+#include "writers.hpp"
 
 #include <algorithm>
 #include <cstddef>

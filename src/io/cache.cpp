@@ -1,10 +1,11 @@
 // A binary copy of a file in another format, kept beside it.
 #include <rowfold/detail/io/file_matrix.hpp>
 
-#include "binary_reader.hpp"
-#include "binary_writer.hpp"
-#include "reading.hpp"
+#include "binary_format.hpp"
+#include "checksum.hpp"
+#include "readers.hpp"
 #include "system.hpp"
+#include "writers.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,11 +45,9 @@ std::optional<FileMatrix> read_if_current(const std::string& cache, std::uint64_
   }
   try {
     Input input(cache, progress);
-    BinaryReader reader(input);
-    if (reader.source_stamp() != stamp) return std::nullopt;
-    return reader.read();
+    return read_binary(input, stamp);
   } catch (const std::runtime_error&) {
-    return std::nullopt;  // damaged, so it is rebuilt
+    return std::nullopt;  // stale or damaged, so it is rebuilt
   }
 }
 

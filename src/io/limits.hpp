@@ -1,10 +1,11 @@
 // The size limits of the readers. docs/files.md states them.
 #pragma once
 
+#include <rowfold/detail/io/file_matrix.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <string>
 
 namespace rowfold::detail {
@@ -24,11 +25,24 @@ constexpr std::int64_t max_rows_beyond_entries = 100'000'000;
 
 constexpr std::size_t max_line_bytes = std::size_t{16} << 20;
 
-// Each of these gives the cause for a refusal, or nothing if the sizes are within the limits.
+/// Gives the count, or refuses the file at `place`.
+inline std::int64_t check_limit(const std::string& place, std::int64_t count, const char* what,
+                                std::int64_t most) {
+  if (count >= 0 && count <= most) return count;
+  fail_file(place,
+            std::string("the ") + what + " " + std::to_string(count) +
+                (count < 0 ? " is negative" : " is above the limit of " + std::to_string(most)));
+}
 
-std::optional<std::string> outside_limit(std::int64_t count, const char* what, std::int64_t most);
-std::optional<std::string> too_many_rows(std::int64_t rows, std::int64_t entries);
-std::optional<std::string> outside_limits(std::int64_t rows, std::int64_t cols,
-                                          std::int64_t entries);
+inline void check_sizes(const std::string& place, std::int64_t rows, std::int64_t cols,
+                        std::int64_t entries) {
+  check_limit(place, rows, "row count", max_dimension);
+  check_limit(place, cols, "column count", max_dimension);
+  check_limit(place, entries, "entry count", max_entries);
+  if (rows - entries <= max_rows_beyond_entries) return;
+  fail_file(place, std::to_string(rows) + " rows for " + std::to_string(entries) +
+                       " entries: rows may outnumber entries by at most " +
+                       std::to_string(max_rows_beyond_entries));
+}
 
 }  // namespace rowfold::detail

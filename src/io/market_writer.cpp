@@ -1,4 +1,4 @@
-#include "market_writer.hpp"
+#include "writers.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -103,7 +103,7 @@ void NpyArray::read_header() {
   }
   const Encoding length_encoding{Encoding::Kind::unsigned_integer, version == 1 ? 2U : 4U, false};
   const std::int64_t length = read_integers(input_, length_encoding, 1, "header").front();
-  if (const auto cause = outside_limit(length, "header's length", max_header_bytes)) fail(*cause);
+  check_limit(input_.name(), length, "header's length", max_header_bytes);
   const auto header = parse_header(take_from_header(length));
   if (!header) fail("the header does not describe an array of plain numbers");
   header_ = *header;

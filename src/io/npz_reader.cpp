@@ -1,10 +1,8 @@
 // The zip holds the arrays `format`, `shape` and `data`, and the index arrays of that format.
-#include "npz_reader.hpp"
-
 #include "limits.hpp"
 #include "npy_array.hpp"
 #include "pattern_check.hpp"
-#include "sort_rows.hpp"
+#include "readers.hpp"
 #include "text.hpp"
 #include "triplets.hpp"
 
@@ -71,7 +69,7 @@ class NpzReader {
   void read_data(std::size_t rank) {
     NpyArray array(zip_, "data");
     data_ = array.header();
-    if (const auto cause = outside_limits(rows_, cols_, data_.count)) fail(*cause);
+    check_sizes(zip_.path(), rows_, cols_, data_.count);
     if (data_.shape.size() != rank) array.fail("the array has the wrong number of dimensions");
     field_ = array.field();
     values_ = array.values();

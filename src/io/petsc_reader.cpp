@@ -3,12 +3,11 @@
 // All numbers are big-endian, and as wide as the PETSc that wrote them was configured to have them.
 // The file does not say how wide: the first class number shows it for integers. For scalars, the
 // place at which an object ends shows it, unless bare numbers follow, as from PetscRealView.
-#include "petsc_reader.hpp"
-
 #include "limits.hpp"
 #include "numbers.hpp"
 #include "petsc_clues.hpp"
-#include "sort_rows.hpp"
+#include "readers.hpp"
+#include "triplets.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +55,8 @@ class PetscReader {
         FileMatrix column = dense(integer(), 1);
         if (!found) found = std::move(column);
       } else if (object_class == index_set_class) {
-        skip_integers(integer());
+        const auto length = check_limit(input_.name(), integer(), "index count", max_entries);
+        read_integers(input_, integer_, length, "indices");
       } else {
         fail("the PETSc file has an object other than a vector before any matrix");
       }
@@ -76,7 +76,7 @@ class PetscReader {
   }
 
   FileMatrix sparse(std::int64_t rows, std::int64_t cols, std::int64_t declared) {
-    check(outside_limits(rows, cols, declared));
+    check_sizes(input_.name(), rows, cols, declared);
     FileMatrix matrix{rows, cols, Field::real, {0}, {}, {}};
     for (const std::int64_t row_length :
          read_indices(input_, integer_, matrix.rows, max_dimension + 1, "row lengths")) {
@@ -89,7 +89,7 @@ class PetscReader {
       fail("the file is damaged: it declares " + std::to_string(declared) +
            " entries, and its row lengths add up to " + std::to_string(entries));
     }
-    check(outside_limit(entries, "entry count", max_entries));
+    check_limit(input_.name(), entries, "entry count", max_entries);
     matrix.entries = read_indices(input_, integer_, entries, matrix.cols, "column indices");
     matrix.values = first_parts(entries);
     settle_field(matrix);
@@ -97,9 +97,9 @@ class PetscReader {
   }
 
   FileMatrix dense(std::int64_t rows, std::int64_t cols) {
-    check(outside_limit(rows, "row count", max_dimension));
-    check(outside_limit(cols, "column count", max_dimension));
-    check(outside_limits(rows, cols, rows * cols));
+    check_limit(input_.name(), rows, "row count", max_dimension);
+    check_limit(input_.name(), cols, "column count", max_dimension);
+    check_sizes(input_.name(), rows, cols, rows * cols);
     FileMatrix matrix{rows, cols, Field::real, {0}, {}, first_parts(rows * cols), true};
     for (std::int64_t row = 0; row < rows; ++row) {
       for (std::int32_t col = 0; col < cols; ++col) matrix.entries.push_back(col);
@@ -181,15 +181,6 @@ class PetscReader {
 
   std::int64_t integer() { return read_integers(input_, integer_, 1, "header").front(); }
 
-  void skip_integers(std::int64_t count) {
-    check(outside_limit(count, "length of an index set", max_entries));
-    const std::uint64_t bytes = count * integer_.bytes;
-    if (input_.skip(bytes) != bytes) fail_cut_short(input_, "indices");
-  }
-
-  void check(const std::optional<std::string>& cause) const {
-    if (cause) fail(*cause);
-  }
   [[noreturn]] void fail(const std::string& cause) const { fail_file(input_.name(), cause); }
 
   Input& input_;

@@ -1,6 +1,6 @@
 // PETSc saves an sbaij matrix as it holds it: the full blocks on and above the diagonal. Nothing in
 // the file tells that from a triangular matrix.
-#include "petsc_reader.hpp"
+#include "readers.hpp"
 #include "triplets.hpp"
 
 #include <algorithm>

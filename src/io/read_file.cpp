@@ -1,11 +1,8 @@
 // The way in from read_matrix and the programs. A format is told by content, and never by name.
 #include <rowfold/detail/io/file_matrix.hpp>
 
-#include "binary_reader.hpp"
-#include "market_reader.hpp"
-#include "npz_reader.hpp"
-#include "petsc_reader.hpp"
-#include "sinks.hpp"
+#include "binary_format.hpp"
+#include "readers.hpp"
 #include "text.hpp"
 
 #include <algorithm>
@@ -49,14 +46,20 @@ FileMatrix read_foreign(Input& input, const Reading& reading) {
 FileMatrix read_file(const std::string& path, const Progress& progress) {
   const Reading reading(path);
   Input input(reading.path, progress);
-  return is_own_format(input, reading) ? BinaryReader(input).read() : read_foreign(input, reading);
+  return is_own_format(input, reading) ? read_binary(input) : read_foreign(input, reading);
 }
 
 void read_file(const std::string& path, MatrixSink& sink) {
   const Reading reading(path);
   Input input(reading.path);
-  if (is_own_format(input, reading)) return BinaryReader(input).read(sink);
-  pour(read_foreign(input, reading), sink);
+  const bool own = is_own_format(input, reading);
+  // A sink allocates at the start, so it must not hear of sizes that no bytes have backed yet.
+  if (own && input.size()) return read_binary(input, sink);
+  const FileMatrix matrix = own ? read_binary(input) : read_foreign(input, reading);
+  sink.start(matrix.shape());
+  sink.append_row_map(matrix.row_map.data(), matrix.row_map.size());
+  sink.append_entries(matrix.entries.data(), matrix.entries.size());
+  sink.append_values(matrix.values.data(), matrix.values.size());
 }
 
 void fail_file(const std::string& path, const std::string& cause) {

@@ -101,8 +101,4 @@ double Scanner::to_real(std::string_view text, const char* what) const {
   return value;
 }
 
-void Scanner::fail_at(std::int64_t line, const std::string& cause) const {
-  fail_file(input_.name() + ":" + std::to_string(line), cause);
-}
-
 }  // namespace rowfold::detail

@@ -70,10 +70,13 @@ class Scanner {
   }
 
   std::int64_t line() const { return line_; }
+  std::string place(std::int64_t line) const { return input_.name() + ":" + std::to_string(line); }
 
   /// Throws the std::runtime_error "FILE:LINE: CAUSE".
   [[noreturn]] void fail(const std::string& cause) const { fail_at(line_, cause); }
-  [[noreturn]] void fail_at(std::int64_t line, const std::string& cause) const;
+  [[noreturn]] void fail_at(std::int64_t line, const std::string& cause) const {
+    fail_file(place(line), cause);
+  }
 
  private:
   static bool is_blank(char c) { return c == ' ' || c == '\t'; }

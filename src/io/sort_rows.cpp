@@ -1,4 +1,5 @@
-#include "sort_rows.hpp"
+// Brings a CSR matrix into the form that FileMatrix promises.
+#include "triplets.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -14,13 +14,10 @@
 
 namespace rowfold::detail {
 
-void Source::Close::operator()(gzFile_s* file) const {
-  gzclose(file);
-}
-
 Source::Source(std::string path)
     : path_(std::move(path)),
-      descriptor_(path_ == "-" ? dup(STDIN_FILENO) : open(path_.c_str(), O_RDONLY | O_CLOEXEC)) {
+      descriptor_(path_ == "-" ? dup(STDIN_FILENO) : open(path_.c_str(), O_RDONLY | O_CLOEXEC)),
+      file_(nullptr, gzclose) {
   if (descriptor_ < 0) fail_system(path_, "cannot open");
   file_.reset(gzdopen(descriptor_, "rb"));
   if (!file_) {

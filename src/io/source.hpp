@@ -38,13 +38,9 @@ class Source {
   double fraction_read() const;
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
-  };
-
   std::string path_;
   int descriptor_;  // owned by the next
-  std::unique_ptr<gzFile_s, Close> file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::optional<std::uint64_t> size_on_disk_;
 };
 

@@ -1,7 +1,6 @@
 #include "triplets.hpp"
 
 #include "pages.hpp"
-#include "sort_rows.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -58,6 +58,10 @@ class Triplets {
   std::vector<Block> blocks_;
 };
 
+/// Sorts each row by column, and sums repeated positions in the order they come. A pattern with a
+/// repeated position becomes an integer matrix, since its values are no longer all 1.
+void sort_rows(FileMatrix& matrix);
+
 /// Calls `visit(position, value)` for each entry of a matrix that has values, row by row.
 template <class Visit>
 void for_each_entry(const FileMatrix& matrix, Visit visit) {

@@ -46,11 +46,8 @@ std::string explain(const std::string& complaint) {
 
 }  // namespace
 
-void Unpacker::Close::operator()(archive* handle) const {
-  archive_read_free(handle);
-}
-
-Unpacker::Unpacker(std::string path) : path_(std::move(path)), archive_(archive_read_new()) {
+Unpacker::Unpacker(std::string path)
+    : path_(std::move(path)), archive_(archive_read_new(), archive_read_free) {
   if (!archive_) throw std::bad_alloc();
 }
 

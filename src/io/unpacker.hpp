@@ -43,10 +43,6 @@ class Unpacker {
   std::size_t read(char* data, std::size_t bytes);
 
  private:
-  struct Close {
-    void operator()(archive* handle) const;
-  };
-
   explicit Unpacker(std::string path);
   [[noreturn]] void fail();
 
@@ -54,7 +50,7 @@ class Unpacker {
   std::string path_;
   std::vector<char> block_;
   std::exception_ptr error_;  // the first, kept since one from the source cannot cross C
-  std::unique_ptr<archive, Close> archive_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
 }  // namespace rowfold::detail

@@ -1,7 +1,7 @@
 // The binary format.
 #include "files.hpp"
 #include "io/binary_format.hpp"
-#include "io/binary_writer.hpp"
+#include "io/writers.hpp"
 #include "reseal.hpp"
 
 #include <cstddef>

@@ -1,7 +1,7 @@
 // Writing: files that appear whole or not at all, and text that reads back exactly.
 #include "io/output.hpp"
 #include "files.hpp"
-#include "io/market_writer.hpp"
+#include "io/writers.hpp"
 
 #include <grp.h>
 #include <sys/stat.h>

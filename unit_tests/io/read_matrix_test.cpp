@@ -2,7 +2,7 @@
 #include <rowfold/io.hpp>
 
 #include "files.hpp"
-#include "io/binary_writer.hpp"
+#include "io/writers.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -7,10 +7,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <vector>
 
 namespace rowfold::cli {
@@ -65,16 +65,15 @@ std::string not_empty(const std::string& value) {
 }
 
 // Which of the two lists applies is known only once X has been read.
-std::vector<std::string> every_kernel_name() {
-  std::vector<std::string> names = kernel_names();
-  for (const std::string& name : sparse_kernel_names()) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
-  }
+std::set<std::string> every_kernel_name() {
+  const std::vector<std::string> dense = kernel_names(false), sparse = kernel_names(true);
+  std::set<std::string> names(dense.begin(), dense.end());
+  names.insert(sparse.begin(), sparse.end());
   return names;
 }
 
-CLI::App* add_command(CLI::App& app, Arguments& arguments, Command command, const char* name,
-                      const char* summary) {
+CLI::App* add_command(CLI::App& app, Arguments& arguments, void (*command)(const Arguments&),
+                      const char* name, const char* summary) {
   CLI::App* const parser = app.add_subcommand(name, summary);
   parser->callback([&arguments, command] { arguments.command = command; });
   parser->add_option("MATRIX", arguments.matrix, "A file or a generator")
@@ -95,12 +94,13 @@ void add_mode(CLI::App& command, Arguments& arguments) {
 void add_info(CLI::App& app, Arguments& arguments) {
   constexpr int most_vectors = 1024;
   CLI::App* const info =
-      add_command(app, arguments, Command::info, "info",
+      add_command(app, arguments, cli::info, "info",
                   "Show the shape, the row statistics, and the kernel chosen with its reason");
   info->add_flag("--json", arguments.json, "Print JSON");
-  info->add_flag("--pack", arguments.pack, "Let the plan copy the values");
-  info->add_flag("--compress", arguments.compress, "Let it also store repeated values once");
-  info->add_option("--expected-calls", arguments.expected_calls,
+  info->add_flag("--pack", arguments.options.pack, "Let the plan copy the values");
+  info->add_flag("--compress", arguments.options.compress,
+                 "Let it also store repeated values once");
+  info->add_option("--expected-calls", arguments.options.expected_calls,
                    "The products that the plan will serve")
       ->check(CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max(), "at least 1"))
       ->capture_default_str();
@@ -114,20 +114,22 @@ void add_info(CLI::App& app, Arguments& arguments) {
 void add_commands(CLI::App& app, Arguments& arguments) {
   add_info(app, arguments);
 
-  CLI::App* const multiply = add_command(app, arguments, Command::multiply, "multiply",
+  CLI::App* const multiply = add_command(app, arguments, cli::multiply, "multiply",
                                          "Write op(MATRIX) * X as Matrix Market: sparse if X is");
   multiply
       ->add_option("X", arguments.x, "An array of vectors, or a sparse matrix; all ones if absent")
       ->check(not_empty);
   add_mode(*multiply, arguments);
-  multiply->add_flag("--compress", arguments.compress,
+  multiply->add_flag("--compress", arguments.options.compress,
                      "Store repeated values once, as for a million products");
-  multiply->add_option("--kernel", arguments.kernel, "Run this kernel, packing if it needs that")
+  multiply
+      ->add_option("--kernel", arguments.options.kernel,
+                   "Run this kernel, packing if it needs that")
       ->check(CLI::IsMember(every_kernel_name()));
   multiply->add_option("-o,--output", arguments.output, "Write here instead of standard output")
       ->check(not_empty);
 
-  add_command(app, arguments, Command::convert, "convert",
+  add_command(app, arguments, convert, "convert",
               "Write a matrix as Matrix Market or in the binary format")
       ->add_option("OUT", arguments.output,
                    "Text if it ends in .mtx, .mm or .txt, or is -; binary if in .rowfold")
@@ -135,7 +137,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->check(not_empty);
 
   app.add_subcommand("kernels", "List the kernels, one a line")->callback([&arguments] {
-    for (const std::string& name : kernel_names()) arguments.text += name + '\n';
+    for (const std::string& name : kernel_names(false)) arguments.text += name + '\n';
   });
 }
 
@@ -144,7 +146,7 @@ void check_files(const Arguments& arguments) {
     throw tools::UsageError("MATRIX and X cannot both be standard input");
   }
   tools::refuse_to_overwrite(arguments.matrix, arguments.output);
-  const bool converts = arguments.command == Command::convert;
+  const bool converts = arguments.command == convert;
   tools::refuse_other_endings(arguments.output,
                               converts ? ".mtx .mm .txt .rowfold" : ".mtx .mm .txt");
 }

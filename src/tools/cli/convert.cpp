@@ -1,10 +1,9 @@
 // rowfold convert
 #include "io/binary_format.hpp"
-#include "io/binary_writer.hpp"
-#include "io/market_writer.hpp"
 #include "io/system.hpp"
 #include "io/text.hpp"
-#include "tools/cli/commands.hpp"
+#include "io/writers.hpp"
+#include "tools/cli/arguments.hpp"
 #include "tools/support/load.hpp"
 #include "tools/support/progress.hpp"
 
@@ -40,7 +39,7 @@ void convert(const Arguments& arguments) {
                             " is in another format; remove it, or name a .rowfold file");
   }
   const detail::FileMatrix matrix = tools::load(arguments.matrix, arguments.cache);
-  tools::ProgressLine progress("Writing", tools::is_terminal(arguments.output, STDOUT_FILENO));
+  tools::ProgressLine progress("Writing", arguments.output, STDOUT_FILENO);
   if (names_text(arguments.output)) {
     write_market(matrix, output, progress.callback());
   } else {

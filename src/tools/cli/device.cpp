@@ -3,8 +3,8 @@
 #include <rowfold/detail/spgemm/selector.hpp>
 #include <rowfold/kernels.hpp>
 
-#include "tools/cli/typed.hpp"
 #include "tools/support/load.hpp"
+#include "tools/support/progress.hpp"
 #include "tools/support/quiet_kokkos.hpp"
 
 namespace rowfold::cli {
@@ -24,32 +24,32 @@ auto with_kokkos(const FileMatrix& matrix, Work work) {
 
 }  // namespace
 
-std::vector<std::string> kernel_names() {
+std::vector<std::string> kernel_names(bool sparse) {
+  if (sparse) return {detail::thin::kernel_names.begin(), detail::thin::kernel_names.end()};
   std::vector<std::string> names;
   for (const KernelInfo& kernel : kernels()) names.push_back(kernel.name);
   return names;
 }
 
-std::vector<std::string> sparse_kernel_names() {
-  return {detail::thin::kernel_names.begin(), detail::thin::kernel_names.end()};
+Analysis analyse_on_device(const FileMatrix& matrix, const Arguments& arguments) {
+  const tools::ProgressLine progress("Analysing");
+  return with_kokkos(matrix, [&](auto typed) { return typed.analyse(matrix, arguments); });
 }
 
-Analysis analyse_on_device(const FileMatrix& matrix, const Question& question) {
-  return with_kokkos(matrix,
-                     [&](auto typed) { return decltype(typed)::analyse(matrix, question); });
-}
-
-void multiply_on_device(const FileMatrix& matrix, const std::string& mode, Options options,
-                        const Vectors& x, Vectors& y) {
+void multiply_on_device(const FileMatrix& matrix, Arguments arguments, const Vectors& x,
+                        Vectors& y) {
+  Options& options = arguments.options;
+  // The few products that follow would never repay it, but the flag asks to see it done.
+  if (options.compress) options.expected_calls = 1'000'000;
   for (const KernelInfo& info : kernels()) {
     if (info.name == options.kernel) options.pack = info.needs_pack;
   }
-  with_kokkos(matrix, [&](auto typed) { decltype(typed)::multiply(matrix, mode, options, x, y); });
+  with_kokkos(matrix, [&](auto typed) { typed.multiply(matrix, arguments, x, y); });
 }
 
 FileMatrix multiply_on_device(const FileMatrix& A, const FileMatrix& B, const std::string& kernel) {
   tools::require_int_offsets(B);
-  return with_kokkos(A, [&](auto typed) { return decltype(typed)::multiply(A, B, {kernel}); });
+  return with_kokkos(A, [&](auto typed) { return typed.multiply(A, B, {kernel}); });
 }
 
 }  // namespace rowfold::cli

@@ -4,21 +4,14 @@
 
 #include <rowfold/detail/io/file_matrix.hpp>
 #include <rowfold/detail/plan/selector.hpp>
-#include <rowfold/options.hpp>
+
+#include "tools/cli/arguments.hpp"
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace rowfold::cli {
-
-/// The product that the selector is asked about.
-struct Question {
-  Options options;
-  std::string mode;
-  int vectors = 1;
-  bool layout_right = false;
-};
 
 struct Analysis {
   detail::Statistics statistics;
@@ -33,20 +26,29 @@ struct Vectors {
   std::vector<double> values;
 };
 
-std::vector<std::string> kernel_names();
-/// The kernels for a product of two sparse matrices.
-std::vector<std::string> sparse_kernel_names();
+/// The kernels that multiply by a sparse X, or else by a dense one.
+std::vector<std::string> kernel_names(bool sparse);
 
 // These take a real or complex matrix. They start and end Kokkos, so a process may call one, once.
 
-Analysis analyse_on_device(const detail::FileMatrix& matrix, const Question& question);
+Analysis analyse_on_device(const detail::FileMatrix& matrix, const Arguments& arguments);
 
 /// y = op(matrix) * x. A named kernel gets the options that it needs.
-void multiply_on_device(const detail::FileMatrix& matrix, const std::string& mode, Options options,
-                        const Vectors& x, Vectors& y);
+void multiply_on_device(const detail::FileMatrix& matrix, Arguments arguments, const Vectors& x,
+                        Vectors& y);
 
 /// A * B, which have the same field.
 detail::FileMatrix multiply_on_device(const detail::FileMatrix& A, const detail::FileMatrix& B,
                                       const std::string& kernel);
+
+/// The part of those three that depends on the scalar type. typed.cpp is compiled once for each.
+template <detail::Field>
+struct Typed {
+  static Analysis analyse(const detail::FileMatrix& matrix, const Arguments& arguments);
+  static void multiply(const detail::FileMatrix& matrix, const Arguments& arguments,
+                       const Vectors& x, Vectors& y);
+  static detail::FileMatrix multiply(const detail::FileMatrix& A, const detail::FileMatrix& B,
+                                     const SpgemmOptions& options);
+};
 
 }  // namespace rowfold::cli

@@ -1,5 +1,5 @@
 // rowfold info
-#include "tools/cli/commands.hpp"
+#include "tools/cli/arguments.hpp"
 #include "tools/cli/device.hpp"
 #include "tools/support/load.hpp"
 #include "tools/support/progress.hpp"
@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cstdio>
 
 namespace rowfold::cli {
 namespace {
@@ -54,23 +55,15 @@ std::string as_text(const std::string& name, Field field, const Analysis& analys
   return text;
 }
 
-Question question_of(const Arguments& arguments) {
-  Options options;
-  options.pack = arguments.pack;
-  options.compress = arguments.compress;
-  options.expected_calls = arguments.expected_calls;
-  return {options, arguments.mode, arguments.vectors, arguments.layout == "right"};
-}
-
 }  // namespace
 
-std::string info(const Arguments& arguments) {
+void info(const Arguments& arguments) {
   detail::FileMatrix matrix = tools::load(arguments.matrix, arguments.cache);
   const Field field = matrix.field;
-  const tools::ProgressLine progress("Analysing");
   tools::widen(matrix, std::max(field, Field::real));
-  const Analysis analysis = analyse_on_device(matrix, question_of(arguments));
-  return (arguments.json ? as_json : as_text)(arguments.matrix, field, analysis);
+  const Analysis analysis = analyse_on_device(matrix, arguments);
+  std::fputs((arguments.json ? as_json : as_text)(arguments.matrix, field, analysis).c_str(),
+             stdout);
 }
 
 }  // namespace rowfold::cli

@@ -1,7 +1,7 @@
 // rowfold multiply
-#include "io/market_writer.hpp"
 #include "io/triplets.hpp"
-#include "tools/cli/commands.hpp"
+#include "io/writers.hpp"
+#include "tools/cli/arguments.hpp"
 #include "tools/cli/device.hpp"
 #include "tools/support/load.hpp"
 #include "tools/support/progress.hpp"
@@ -22,6 +22,8 @@ namespace {
 
 using detail::Field;
 using detail::FileMatrix;
+using detail::Position;
+using detail::Triplets;
 
 std::string shape_of(const FileMatrix& matrix) {
   return std::to_string(matrix.rows) + " by " + std::to_string(matrix.cols);
@@ -43,12 +45,9 @@ Vectors columns_of(FileMatrix& matrix, Field field) {
   tools::widen(matrix, field);
   Vectors x = zeros(matrix.rows, matrix.cols, field);
   const std::size_t width = doubles_per_entry(field);
-  for (std::int64_t row = 0; row < matrix.rows; ++row) {
-    for (std::int64_t at = matrix.row_map[row]; at < matrix.row_map[row + 1]; ++at) {
-      std::copy_n(&matrix.values[at * width], width,
-                  &x.values[(matrix.entries[at] * matrix.rows + row) * width]);
-    }
-  }
+  for_each_entry(matrix, [&](Position at, const Triplets::Value& value) {
+    std::copy_n(value.begin(), width, &x.values[(at.col * matrix.rows + at.row) * width]);
+  });
   return x;
 }
 
@@ -58,38 +57,24 @@ bool is_transposed(const std::string& mode) {
 
 /// The sparse product has no modes, so the command makes op(matrix) itself.
 void apply_mode(FileMatrix& matrix, const std::string& mode) {
-  const bool complex = matrix.field == Field::complex;
-  if (complex && (mode == "C" || mode == "H")) {
-    for (std::size_t i = 1; i < matrix.values.size(); i += 2) matrix.values[i] = -matrix.values[i];
-  }
-  if (!is_transposed(mode)) return;
-  const std::size_t width = doubles_per_entry(matrix.field);
-  detail::Triplets mirrored(matrix.field, detail::Symmetry::general);
-  for (std::int32_t row = 0; row < matrix.rows; ++row) {
-    for (std::int64_t at = matrix.row_map[row]; at < matrix.row_map[row + 1]; ++at) {
-      const double* const value = &matrix.values[at * width];
-      mirrored.add({matrix.entries[at], row}, {value[0], complex ? value[1] : 0});
-    }
-  }
-  matrix = std::move(mirrored).assemble(matrix.cols, matrix.rows);
+  if (mode == "N") return;
+  const bool transposed = is_transposed(mode), conjugated = mode != "T";
+  Triplets result(matrix.field, detail::Symmetry::general);
+  for_each_entry(matrix, [&](Position at, const Triplets::Value& value) {
+    result.add(transposed ? Position{at.col, at.row} : at,
+               {value[0], conjugated ? -value[1] : value[1]});
+  });
+  if (transposed) std::swap(matrix.rows, matrix.cols);
+  matrix = std::move(result).assemble(matrix.rows, matrix.cols);
 }
 
 void check_kernel(const std::string& kernel, bool sparse) {
-  const std::vector<std::string> names = sparse ? sparse_kernel_names() : kernel_names();
+  const std::vector<std::string> names = kernel_names(sparse);
   if (kernel.empty() || std::find(names.begin(), names.end(), kernel) != names.end()) return;
   std::string message = "--kernel " + kernel + " does not multiply by a " +
                         (sparse ? "sparse" : "dense") + " X; these do:";
   for (const std::string& name : names) message += ' ' + name;
   throw tools::UsageError(message);
-}
-
-Options options_of(const Arguments& arguments) {
-  Options options;
-  options.kernel = arguments.kernel;
-  options.compress = arguments.compress;
-  // The few products that follow would never repay it, but the flag asks to see it done.
-  if (arguments.compress) options.expected_calls = 1'000'000;
-  return options;
 }
 
 void write_sparse_product(const Arguments& arguments, FileMatrix& A, FileMatrix& B, Field field,
@@ -104,9 +89,9 @@ void write_sparse_product(const Arguments& arguments, FileMatrix& A, FileMatrix&
     tools::widen(A, field);
     tools::widen(B, field);
     apply_mode(A, arguments.mode);
-    C = multiply_on_device(A, B, arguments.kernel);
+    C = multiply_on_device(A, B, arguments.options.kernel);
   }
-  tools::ProgressLine progress("Writing", tools::is_terminal(arguments.output, STDOUT_FILENO));
+  tools::ProgressLine progress("Writing", arguments.output, STDOUT_FILENO);
   write_market(C, output, progress.callback());
 }
 
@@ -120,9 +105,9 @@ void write_dense_product(const Arguments& arguments, FileMatrix& matrix,
     tools::widen(matrix, field);
     const Vectors x =
         x_file ? columns_of(*x_file, field) : ones(transposed ? matrix.rows : matrix.cols, field);
-    multiply_on_device(matrix, arguments.mode, options_of(arguments), x, y);
+    multiply_on_device(matrix, arguments, x, y);
   }
-  tools::ProgressLine progress("Writing", tools::is_terminal(arguments.output, STDOUT_FILENO));
+  tools::ProgressLine progress("Writing", arguments.output, STDOUT_FILENO);
   write_market_array({y.rows, y.count, y.rows * y.count, field}, y.values.data(), output,
                      progress.callback());
 }
@@ -134,8 +119,8 @@ void multiply(const Arguments& arguments) {
   std::optional<FileMatrix> x_file;
   if (!arguments.x.empty()) x_file = tools::load(arguments.x, false);
   const bool sparse = x_file && !x_file->from_array;
-  check_kernel(arguments.kernel, sparse);
-  if (sparse && arguments.compress) throw tools::UsageError("--compress needs a dense X");
+  check_kernel(arguments.options.kernel, sparse);
+  if (sparse && arguments.options.compress) throw tools::UsageError("--compress needs a dense X");
   FileMatrix matrix = tools::load(arguments.matrix, arguments.cache);
 
   const std::int64_t x_rows = is_transposed(arguments.mode) ? matrix.rows : matrix.cols;

@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <array>
 #include <cstdio>
 
 namespace rowfold::solvers {
@@ -40,15 +41,11 @@ void add_options(CLI::App& app, Program program, Settings& settings) {
       ->check(positive);
 }
 
-const char* name_of(Program program) {
-  if (program == Program::tpetra_cg) return "rowfold-tpetra-cg";
-  return program == Program::cg ? "rowfold-cg" : "rowfold-pagerank";
-}
-
 }  // namespace
 
 int run(Program program, int argc, char** argv, const std::function<void(const Settings&)>& solve) {
-  const char* const name = name_of(program);
+  constexpr std::array names{"rowfold-cg", "rowfold-pagerank", "rowfold-tpetra-cg"};
+  const char* const name = names[static_cast<int>(program)];
   return tools::run_program(name, [&] {
     Settings settings;
     CLI::App app("", name);

@@ -1,5 +1,6 @@
 #include "tools/solvers/system.hpp"
 
+#include "io/triplets.hpp"
 #include "tools/generators/generators.hpp"
 #include "tools/support/load.hpp"
 
@@ -17,27 +18,19 @@ namespace {
 
 using detail::Field;
 using detail::FileMatrix;
+using detail::Position;
+using Value = detail::Triplets::Value;
 using Number = std::complex<double>;
 
 /// How far mirrored entries may differ, against their diagonal: what printing 7 digits can cause.
 constexpr double asymmetry = 1e-6;
 
-template <class Visit>
-void for_each_entry(const FileMatrix& A, Visit visit) {
-  for (std::int64_t row = 0; row < A.rows; ++row) {
-    for (std::int64_t k = A.row_map[row]; k < A.row_map[row + 1]; ++k) visit(row, A.entries[k], k);
-  }
-}
-
-Number value_at(const FileMatrix& A, std::int64_t position) {
-  if (A.field != Field::complex) return A.values[position];
-  return {A.values[2 * position], A.values[2 * position + 1]};
-}
-
 Number entry(const FileMatrix& A, std::int64_t row, std::int64_t column) {
   const auto last = A.entries.begin() + A.row_map[row + 1];
   const auto found = std::lower_bound(A.entries.begin() + A.row_map[row], last, column);
-  return found != last && *found == column ? value_at(A, found - A.entries.begin()) : 0;
+  if (found == last || *found != column) return 0;
+  const std::int64_t k = found - A.entries.begin();
+  return A.field == Field::complex ? Number(A.values[2 * k], A.values[2 * k + 1]) : A.values[k];
 }
 
 std::string name_of(std::int64_t row, std::int64_t column) {
@@ -59,16 +52,16 @@ void make_laplacian(FileMatrix& A) {
   for (std::int64_t row = 0; row < A.rows; ++row) {
     neighbours = std::max(neighbours, A.row_map[row + 1] - A.row_map[row] - 1);
   }
-  for_each_entry(A, [&](std::int64_t row, std::int64_t column, std::int64_t k) {
-    A.values[k] = row == column ? static_cast<double>(neighbours) : -1;
+  auto next = A.values.begin();
+  for_each_entry(A, [&](Position at, Value) {
+    *next++ = at.row == at.col ? static_cast<double>(neighbours) : -1;
   });
 }
 
 void check_finite(const FileMatrix& A) {
-  for_each_entry(A, [&](std::int64_t row, std::int64_t column, std::int64_t k) {
-    const Number a = value_at(A, k);
-    if (std::isfinite(a.real()) && std::isfinite(a.imag())) return;
-    throw std::runtime_error("entry " + name_of(row, column) + " is not a finite number");
+  for_each_entry(A, [&](Position at, Value value) {
+    if (std::isfinite(value[0]) && std::isfinite(value[1])) return;
+    throw std::runtime_error("entry " + name_of(at.row, at.col) + " is not a finite number");
   });
 }
 
@@ -89,8 +82,9 @@ std::vector<double> check_diagonal(const FileMatrix& A) {
 
 /// The solver itself meets only those signs of an indefinite matrix that its right side leads to.
 void check_pairs(const FileMatrix& A, const std::vector<double>& roots) {
-  for_each_entry(A, [&](std::int64_t i, std::int64_t j, std::int64_t k) {
-    const Number a = value_at(A, k);
+  for_each_entry(A, [&](Position at, Value value) {
+    const auto [i, j] = at;
+    const Number a(value[0], value[1]);
     const double bound = roots[i] * roots[j];
     if (std::abs(a - std::conj(entry(A, j, i))) > asymmetry * bound) {
       fail_definite(fmt::format("it is not {}, since entry {} does not mirror {}",
@@ -122,10 +116,12 @@ FileMatrix load_system(const std::string& argument, bool cache) {
 FileMatrix load_walk(const std::string& argument, bool cache) {
   FileMatrix A = load_square(argument, cache);
   A.field = Field::real;
-  A.values.resize(A.entries.size());
-  for_each_entry(A, [&](std::int64_t row, std::int64_t, std::int64_t k) {
-    A.values[k] = 1 / static_cast<double>(A.row_map[row + 1] - A.row_map[row]);
-  });
+  A.values.clear();
+  A.values.reserve(A.entries.size());
+  for (std::int64_t row = 0; row < A.rows; ++row) {
+    const std::int64_t links = A.row_map[row + 1] - A.row_map[row];
+    A.values.resize(A.row_map[row + 1], 1 / static_cast<double>(links));
+  }
   return A;
 }
 

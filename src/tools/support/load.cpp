@@ -29,20 +29,19 @@ FileMatrix generate(const std::string& spec) {
   return matrix;
 }
 
-FileMatrix read(const std::string& path, bool cache, const detail::Warn& warn) {
-  ProgressLine progress("Reading", is_terminal(path, STDIN_FILENO));
-  return cache ? detail::read_file_cached(path, warn, progress.callback())
-               : detail::read_file(path, progress.callback());
-}
-
 }  // namespace
 
 FileMatrix load(const std::string& argument, bool cache) {
   if (generators::is_spec(argument)) return generate(argument);
   std::string warnings;  // they wait until the progress line is gone
-  FileMatrix matrix = read(argument, cache, [&](const std::string& warning) {
-    warnings += "rowfold: warning: " + warning + '\n';
-  });
+  const auto warn = [&](const std::string& text) {
+    warnings += "rowfold: warning: " + text + '\n';
+  };
+  FileMatrix matrix = [&] {
+    ProgressLine progress("Reading", argument, STDIN_FILENO);
+    return cache ? detail::read_file_cached(argument, warn, progress.callback())
+                 : detail::read_file(argument, progress.callback());
+  }();
   std::fputs(warnings.c_str(), stderr);
   return matrix;
 }

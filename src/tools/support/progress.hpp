@@ -6,7 +6,6 @@
 #include <atomic>
 #include <future>
 #include <string>
-#include <thread>
 
 namespace rowfold::tools {
 
@@ -14,26 +13,18 @@ namespace rowfold::tools {
 /// erased at the end. A thread draws it, so that work which reports nothing still shows its time.
 class ProgressLine {
  public:
-  /// Stays away if the work itself reads or writes the terminal.
-  explicit ProgressLine(std::string activity, bool work_uses_terminal = false);
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
+  /// Stays away if the work reads or writes the terminal, as `file` "-" on that standard `stream`.
+  explicit ProgressLine(const char* activity, const std::string& file = "", int stream = 0);
+  ~ProgressLine() { finished_.set_value(); }
 
   detail::Progress callback() {
     return [this](double fraction) { fraction_ = fraction; };
   }
 
  private:
-  void draw_until(const std::future<void>& finished) const;
-
-  std::string activity_;
   std::atomic<double> fraction_{-1};
   std::promise<void> finished_;
-  std::thread drawer_;
+  std::future<void> drawer_;  // last, so that the others outlive the wait for it
 };
-
-/// Whether the path is "-" with a terminal behind that descriptor.
-bool is_terminal(const std::string& path, int descriptor);
 
 }  // namespace rowfold::tools

@@ -2,9 +2,8 @@
 
 #include <rowfold/detail/io/file_matrix.hpp>
 
-#include "io/binary_writer.hpp"
 #include "io/limits.hpp"
-#include "io/market_writer.hpp"
+#include "io/writers.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,13 +1,18 @@
-// The Matrix Market writer. Each number is the shortest text that reads back as the same double.
+// The writer of each format. As text, a number is the shortest that reads back as the same double.
 #pragma once
 
 #include <rowfold/detail/io/file_matrix.hpp>
 
 #include "output.hpp"
 
+#include <cstdint>
+
 namespace rowfold::detail {
 
-/// Writes the coordinate form, row by row and without symmetry.
+void write_binary(const FileMatrix& matrix, Output& output, const Progress& progress = {},
+                  std::uint64_t source_stamp = 0);
+
+/// Writes Matrix Market's coordinate form, row by row and without symmetry.
 void write_market(const FileMatrix& matrix, Output& output, const Progress& progress = {});
 
 /// Writes what comes before the entries of the coordinate form.
