@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
-project(rowfold VERSION 0.1.0 LANGUAGES CXX
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/rowfold/version.hpp)
+file(STRINGS include/rowfold/version.hpp number REGEX "^#define ROWFOLD_VERSION ")
+string(REGEX MATCH "[0-9]+" number "${number}")
+math(EXPR major "${number} / 10000")
+math(EXPR minor "${number} / 100 % 100")
+math(EXPR patch "${number} % 100")
+project(rowfold VERSION ${major}.${minor}.${patch} LANGUAGES CXX
         DESCRIPTION "Sparse matrix-vector products for Kokkos")
 
 option(ROWFOLD_ENABLE_IO "Build the file readers" ${PROJECT_IS_TOP_LEVEL})

@@ -1,9 +1,12 @@
-add_library(rowfold
-  engine/errors.cpp engine/lifetime.cpp engine/stale.cpp selector/cpu.cpp selector/cpu_shapes.cpp
-  selector/gpu.cpp selector/gpu_shapes.cpp selector/kernel_list.cpp selector/plausible.cpp
-  selector/selector.cpp selector/shapes.cpp selector/spgemm.cpp selector/thresholds.cpp
-  selector/tuning_file.cpp simd/cpu_device.cpp simd/dispatch.cpp)
-target_sources(rowfold PRIVATE selector/compressed.cpp simd/compressed_dispatch.cpp)
+set(selector compressed cpu gpu gpu_parameters kernel_list parameters plausible selector)
+list(TRANSFORM selector REPLACE ".+" "selector/\\0.cpp")
+add_library(rowfold ${selector}
+  engine/arguments.cpp engine/errors.cpp engine/lifetime.cpp selector/spgemm.cpp
+  selector/thresholds.cpp selector/tuning_file.cpp simd/compressed_dispatch.cpp simd/cpu_device.cpp
+  simd/dispatch.cpp)
+# Each of these reads every kernel's header, so they are compiled as one.
+set_source_files_properties(${selector} PROPERTIES UNITY_GROUP selector)
+set_target_properties(rowfold PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 rowfold_add_engines(rowfold)
 add_library(rowfold::rowfold ALIAS rowfold)
 set_target_properties(rowfold PROPERTIES POSITION_INDEPENDENT_CODE ON)

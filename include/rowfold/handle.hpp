@@ -129,7 +129,7 @@ class SPMVHandle {
   void plan_again(const ExecutionSpaceType& exec, const Matrix& A) {
     options_.live_pattern = true;
     plan_ = {};  // Its memory may be needed.
-    plan_ = OwnPlan(exec, A, options_, detail::Hooks{});
+    plan_ = OwnPlan(exec, A, options_, nullptr);
   }
 
   template <class Alpha, class X, class Beta, class Y>

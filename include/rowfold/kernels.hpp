@@ -1,10 +1,6 @@
 // The kernels that Options::kernel can name.
 #pragma once
 
-#include <rowfold/detail/plan/kernel_list.hpp>
-
-#include <Kokkos_Core.hpp>
-
 #include <string>
 #include <vector>
 
@@ -18,17 +14,6 @@ struct KernelInfo {
   bool deterministic = false;
 };
 
-inline const std::vector<KernelInfo>& kernels() {
-  static const std::vector<KernelInfo> all = [] {
-    std::vector<KernelInfo> list;
-    for (const detail::AnyKernel& kernel : detail::named_kernels()) {
-      const detail::KernelTraits& traits = detail::traits_of(kernel);
-      list.push_back({traits.name, traits.has(detail::KernelTraits::packs),
-                      traits.has(detail::KernelTraits::deterministic)});
-    }
-    return list;
-  }();
-  return all;
-}
+const std::vector<KernelInfo>& kernels();
 
 }  // namespace rowfold

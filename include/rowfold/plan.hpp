@@ -32,7 +32,7 @@ class Plan {
 
   /// Checks A's pattern, and sets up modes N and C for one vector.
   Plan(const ExecutionSpace& exec, const Matrix& A, const Options& options = {})
-      : Plan(exec, A, options, detail::Hooks{}) {
+      : Plan(exec, A, options, nullptr) {
     state().engine.prepare(exec, detail::plain_use<Ref>(false));
   }
 
@@ -40,7 +40,7 @@ class Plan {
   template <class XVector, class YVector>
   Plan(const ExecutionSpace& exec, const Matrix& A, const Options& options, const char* mode,
        const XVector& x, const YVector& y)
-      : Plan(exec, A, options, detail::Hooks{}) {
+      : Plan(exec, A, options, nullptr) {
     prepare(exec, mode, x, y);
   }
 
@@ -135,7 +135,7 @@ class Plan {
 
   /// Sets up no use.
   Plan(const ExecutionSpace& exec, const Matrix& A, const Options& options,
-       const detail::Hooks& hooks)
+       const detail::Hooks* hooks)
       : state_(new State{A, {exec, checked_reference(A), options, hooks}}) {}
 
   static Ref checked_reference(const Matrix& A) {
@@ -175,7 +175,13 @@ struct PlanAccess {
   template <class Exec, class Matrix>
   static Plan<Exec, Matrix> with_hooks(const Exec& exec, const Matrix& A, const Options& options,
                                        const Hooks& hooks) {
-    return {exec, A, options, hooks};
+    return {exec, A, options, &hooks};
+  }
+
+  /// Which of the kernels that go by the decision's name it is.
+  template <class AnyPlan>
+  static const char* strategy(const AnyPlan& plan, const char* mode) {
+    return plan.state().engine.traits(parse_mode(mode).transposed).strategy;
   }
 };
 

@@ -1,7 +1,7 @@
 // y = alpha * op(A) * x + beta * y, with the arguments of KokkosSparse::spmv.
 //
 // The mode is "N" for A, "C" for its conjugate, "T" for its transpose or "H" for both. Calls are
-// asynchronous. This header also brings in Plan, SPMVHandle, pick, kernels and csr.
+// asynchronous. This header also brings in Plan, SPMVHandle, pick, kernels, csr and the version.
 #pragma once
 
 #include <rowfold/csr.hpp>
@@ -12,6 +12,7 @@
 #include <rowfold/options.hpp>
 #include <rowfold/pick.hpp>
 #include <rowfold/plan.hpp>
+#include <rowfold/version.hpp>
 
 #include <Kokkos_Core.hpp>
 

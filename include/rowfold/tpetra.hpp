@@ -209,23 +209,21 @@ class TpetraOperator
 
   static void check_count(const Vectors& X, const char* name, const Vectors& other) {
     if (X.getNumVectors() == other.getNumVectors()) return;
-    fail("X has " + std::to_string(X.getNumVectors()) + " vectors, but " + name + " has " +
-         std::to_string(other.getNumVectors()));
+    detail::fail_misuse("X has " + std::to_string(X.getNumVectors()) + " vectors, but " + name +
+                        " has " + std::to_string(other.getNumVectors()));
   }
 
   /// Compares what a rank knows without asking the others.
   static void check_map(const char* name, const Map& given, const char* role, const Map& wanted) {
     const auto compare = [&](auto has, auto needs, const char* where) {
       if (has == needs) return;
-      fail(std::string(name) + " has " + std::to_string(has) + " rows" + where + ", but A's " +
-           role + " map has " + std::to_string(needs));
+      detail::fail_misuse(std::string(name) + " has " + std::to_string(has) + " rows" + where +
+                          ", but A's " + role + " map has " + std::to_string(needs));
     };
     compare(given.getGlobalNumElements(), wanted.getGlobalNumElements(), "");
     // Tpetra 13.2 and 14 have no name in common for the local count.
     compare(given.getMaxLocalIndex() + 1, wanted.getMaxLocalIndex() + 1, " on this rank");
   }
-
-  [[noreturn]] static void fail(const std::string& cause) { detail::fail_misuse(cause.c_str()); }
 
   static auto to_read(const Vectors& X) { return X.getLocalViewDevice(Tpetra::Access::ReadOnly); }
   static auto to_write(Vectors& Y) { return Y.getLocalViewDevice(Tpetra::Access::ReadWrite); }

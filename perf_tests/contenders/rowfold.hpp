@@ -32,7 +32,8 @@ class Planned final : public Contender {
 
   Choice choice() const override {
     const Decision& decision = plan_.decision(product_.mode());
-    return {decision.extra_bytes, decision.kernel, options_.kernel.empty() ? decision.reason : ""};
+    return {decision.extra_bytes, decision.kernel, options_.kernel.empty() ? decision.reason : "",
+            detail::PlanAccess::strategy(plan_, product_.mode())};
   }
 
   void apply() override { plan_.apply(space_, product_.mode(), Scalar(1), x_, Scalar(0), y_); }
@@ -69,7 +70,8 @@ class Handled final : public Contender {
 
   Choice choice() const override {
     const Decision& decision = handle_.plan().decision(mode_);
-    return {decision.extra_bytes, decision.kernel, decision.reason};
+    return {decision.extra_bytes, decision.kernel, decision.reason,
+            detail::PlanAccess::strategy(handle_.plan(), mode_)};
   }
 
   void apply() override {

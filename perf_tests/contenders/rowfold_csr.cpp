@@ -15,10 +15,10 @@ std::unique_ptr<Contender> staged(const char* name, const Matrix& matrix, const 
     using Ref = detail::CsrRefOf<Matrix>;
     const detail::Statistics size = detail::size_of(A);
     const auto problem = detail::problem_of(space, A, size, detail::plain_use<Ref>(false));
-    const detail::BasicMergePath<Space, Ref, staging> kernel(
-        space, A, size, std::get<detail::MergePath>(detail::without_set_up(problem)));
+    const auto kernel = std::get<detail::MergePath>(detail::without_set_up(problem));
     const auto ops = detail::operands_of({}, 1, x, 0, y);
-    if (!detail::multiplied_trivially(space, A, ops)) kernel.apply(space, A, ops);
+    if (!detail::multiplied_trivially(space, A, ops))
+      kernel.template apply<staging>(space, A, {}, ops);
   });
 }
 

@@ -1,7 +1,7 @@
 // Kokkos' default execution space, for code that does not include Kokkos.
 #pragma once
 
-#include <rowfold/detail/plan/selector.hpp>
+#include <rowfold/detail/backend/device.hpp>
 
 #include <string>
 

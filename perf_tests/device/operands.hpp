@@ -6,7 +6,7 @@
 #include "thin/operands.hpp"
 #include "tools/generators/generators.hpp"
 
-#include <rowfold/detail/plan/selector.hpp>
+#include <rowfold/detail/matrix/statistics.hpp>
 
 #include <cstdint>
 #include <memory>

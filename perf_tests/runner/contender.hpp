@@ -19,6 +19,8 @@ struct Choice {
   std::optional<std::size_t> extra_bytes = 0;  ///< Empty where a peer does not tell.
   std::string kernel{};
   std::string reason{};
+  /// Which of the kernels that go by that name it is.
+  std::string strategy{};
 };
 
 /// One way to compute a Problem. It is constructed before the filters apply, so all work waits

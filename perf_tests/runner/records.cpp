@@ -56,6 +56,7 @@ Json describe(const Case& one, const Result& result) {
   record["extra_bytes"] = result.choice.extra_bytes ? Json(*result.choice.extra_bytes) : Json();
   record["matrix_bytes"] = one.problem.matrix_bytes();
   if (!result.choice.kernel.empty()) record["kernel"] = result.choice.kernel;
+  if (!result.choice.kernel.empty()) record["strategy"] = result.choice.strategy;
   if (!result.choice.reason.empty()) record["reason"] = result.choice.reason;
   record["samples_us"] = Json::array();
   for (const double sample : result.samples_us) record["samples_us"].push_back(four_digits(sample));

@@ -1,7 +1,8 @@
 // What the selector is given in a run. The benchmark records it, so that the tuner can replay it.
 #pragma once
 
-#include <rowfold/detail/plan/selector.hpp>
+#include <rowfold/detail/backend/device.hpp>
+#include <rowfold/detail/matrix/statistics.hpp>
 #include <rowfold/options.hpp>
 
 #include <type_traits>

@@ -16,7 +16,7 @@ using detail::Thresholds;
 // clang-format off
 constexpr std::array<double, 28> ladder{
     0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5,
-    2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 256, detail::never};
+    2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 256, detail::infinite};
 // clang-format on
 
 /// A move must raise the product of the two plans' scores by this factor.

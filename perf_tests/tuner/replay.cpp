@@ -19,10 +19,8 @@ Outcome outcome_of(const Trial& trial, const std::string& method) {
 }
 
 Loop loop_of(const detail::AnyKernel& kernel) {
-  const auto* blocks = std::get_if<detail::RowBlocks>(&kernel);
-  if (blocks == nullptr) return Loop::plain;
-  if (blocks->dense != detail::Dense::nothing) return Loop::dense;
-  return blocks->segmented ? Loop::segments : Loop::plain;
+  if (std::holds_alternative<detail::DenseRows>(kernel)) return Loop::dense;
+  return std::holds_alternative<detail::SegmentedRows>(kernel) ? Loop::segments : Loop::plain;
 }
 
 }  // namespace
@@ -31,8 +29,8 @@ std::string choose(const Trial& trial, const detail::Tuning* tuning) {
   detail::Problem problem = trial.problem;
   problem.tuning = tuning;
   const Options options = trial.plan == 0 ? Options() : bench::packed_options();
-  const auto ranked = select_tersely(problem, options, detail::Route::direct);
-  return method_of(ranked.front().name(), loop_of(ranked.front().kernel));
+  const detail::AnyKernel kernel = first_choice(problem, options);
+  return method_of(traits_of(kernel).name, loop_of(kernel));
 }
 
 const Outcomes& Replay::under(const detail::Thresholds& thresholds) {

@@ -1,5 +1,5 @@
 // Which of options.compress's kernels are worth building. Only that shows whether one pays.
-#include "shapes.hpp"
+#include "rules.hpp"
 
 #include <rowfold/detail/core/formats.hpp>
 
@@ -38,8 +38,8 @@ bool suits_slices(const Problem& problem, const AnyKernel& rival) {
   // AVX2 decodes too slowly to make up for padding that a packed plan would not accept.
   if (has_only_avx2(problem)) return std::holds_alternative<Sell>(rival);
   // Dense runs need no gathers, which saves a CPU more than codes do.
-  const auto* blocks = std::get_if<RowBlocks>(&rival);
-  return blocks == nullptr || blocks->dense != Dense::runs;
+  const auto* dense = std::get_if<DenseRows>(&rival);
+  return dense == nullptr || !dense->lists_runs;
 }
 
 std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
@@ -52,29 +52,29 @@ std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
   const char* narrowest = "each part has its narrowest exact form";
   // Beside a stored transpose, there is room only for a form that adds next to nothing.
   if (request.route == Route::stored) {
-    if (!coded || traits_of(rival).has(KernelTraits::packs)) return {};
-    return {{shaped<CodedValues>(request), narrowest}};
+    if (!coded || traits_of(rival).has(packs)) return {};
+    return {{configured<CodedValues>(request), narrowest}};
   }
 
   std::vector<Choice> forms;
-  if (diagonal && rows.longest <= RowClasses::longest_row) {
-    forms.push_back({shaped<RowClasses>(request), "each class is stored once"});
+  if (diagonal && rows.longest <= longest_classed_row) {
+    forms.push_back({configured<RowClasses>(request), "each class is stored once"});
   }
   if (diagonal && square && rows.longest < 2 * most_diagonals &&
       repays(options, diagonals_set_up)) {
-    forms.push_back({shaped<MirroredDiagonals>(request), "only that half is stored"});
+    forms.push_back({configured<MirroredDiagonals>(request), "only that half is stored"});
   }
   const bool sliced = suits_slices(problem, rival);
-  if (coded && sliced) forms.push_back({shaped<CodedSlices>(request), narrowest});
+  if (coded && sliced) forms.push_back({configured<CodedSlices>(request), narrowest});
   if (square && rows.repeated_rows > 0.45 && repays(options, blocks_set_up)) {
     const char* why = "only the upper half is stored";
     if (problem.device.gpu()) {
-      if (!options.deterministic) forms.push_back({shaped<MirroredBlocks>(request), why});
+      if (!options.deterministic) forms.push_back({configured<MirroredBlocks>(request), why});
     } else if (decodes(problem) && problem.use.y_bytes == problem.scalar_bytes) {
-      forms.push_back({shaped<HostMirroredBlocks>(request), why});
+      forms.push_back({configured<HostMirroredBlocks>(request), why});
     }
   }
-  if (coded && !sliced) forms.push_back({shaped<CodedValues>(request), narrowest});
+  if (coded && !sliced) forms.push_back({configured<CodedValues>(request), narrowest});
   return forms;
 }
 
@@ -86,8 +86,8 @@ void add_compressed(const Request& request, std::vector<Choice>& choices) {
       against == nullptr ? forms_for(request, choices.front().kernel) : std::vector<Choice>();
   if (forms.empty()) {
     for (Choice& choice : choices) {
-      choice.why += std::string("; no value is compressed, since ") +
-                    (against != nullptr ? against : "no form would be faster on such a matrix");
+      choice.reason += std::string("; no value is compressed, since ") +
+                       (against != nullptr ? against : "no form would be faster on such a matrix");
     }
   }
   choices.insert(choices.begin(), forms.begin(), forms.end());

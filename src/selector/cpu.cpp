@@ -1,9 +1,9 @@
 // The selector's rules for CPUs. Set-up costs come from 16 Xeon cores with AVX-512.
-#include "shapes.hpp"
+#include "rules.hpp"
 
 #include <algorithm>
 
-namespace rowfold::detail {
+namespace rowfold::detail::on_cpu {
 namespace {
 
 constexpr Investment segments_set_up{15, 0.2};
@@ -32,10 +32,6 @@ int copied_bytes(const Problem& problem) {
   int bytes = 2 * use.y_bytes;
   while (bytes < line && bytes < use.vectors * use.y_bytes) bytes *= 2;
   return bytes;
-}
-
-bool has_routines(const Problem& problem) {
-  return problem.use.vector_types && problem.device.vector_bits > 0;
 }
 
 /// AVX2's scan is dear, and repays only where a loop over each row would mostly start and stop.
@@ -90,6 +86,9 @@ bool slices_suit_the_vectors(const Problem& problem) {
   return problem.statistics.mean() < 8 || problem.statistics.shifted_rows > 0.5;
 }
 
+/// What is worth noting of a pattern's dense parts: groups of equal rows, or their dense runs too.
+enum class Dense { nothing, groups, runs };
+
 Dense wanted_dense(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
@@ -118,52 +117,6 @@ Dense wanted_dense(const Request& request) {
   return repeated || rows.adjacent > 0.8 ? Dense::runs : Dense::nothing;
 }
 
-std::vector<Choice> rank(const Request& request) {
-  const Problem& problem = request.problem;
-  const Options& options = request.options;
-  std::vector<Choice> choices;
-  if (const int bytes = copied_bytes(problem)) {
-    auto copying = shaped<RowBlocks>(request);
-    copying.segmented = false;
-    copying.copied_bytes = bytes;
-    choices.push_back({copying, "each entry finds all its vectors in one line of a copy of x"});
-  }
-  const bool may_pack = request.may_pack() && !problem.use.interleaved;
-  if (may_pack && is_scattered(problem, thresholds_for(problem)) && !options.deterministic &&
-      repays(options, panels_set_up)) {
-    choices.push_back(
-        {shaped<Panels>(request), "the columns are scattered, so x is better read in order"});
-  }
-  const Dense dense = wanted_dense(request);
-  // Slices of diagonals need no columns at all.
-  const bool slices_lead = dense == Dense::nothing || problem.statistics.shifted_rows > 0.5;
-  if (may_pack && slices_lead && slices_suit_the_vectors(problem) &&
-      wants_slices(problem, options)) {
-    choices.push_back(
-        {shaped<Sell>(request), "the rows are even, so each can have a lane of a register"});
-  }
-  auto blocks = shaped<RowBlocks>(request);
-  if (dense != Dense::nothing) {
-    RowBlocks grouped = blocks;
-    grouped.segmented = false;
-    if (options.live_pattern) {
-      grouped.loop = simd::Loop::grouped;
-    } else {
-      grouped.dense = dense;
-    }
-    choices.push_back({grouped, dense == Dense::runs
-                                    ? "the columns come in dense runs, which need no gathers"
-                                    : "the rows repeat in groups, which fetch x once"});
-  }
-  if (wants_segments(request) && problem.use.vectors == 1) {
-    choices.push_back({blocks, "summing by segments of a register suits these rows"});
-  }
-  blocks.segmented = false;
-  blocks.loop = simd::Loop::plain;
-  choices.push_back({blocks, "each thread sums an equal share, row by row"});
-  return choices;
-}
-
 bool is_threaded(const Problem& problem) {
   return problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
 }
@@ -188,14 +141,60 @@ bool wants_private_sums(const Request& request) {
   return sums <= most_sums && repays(request.options, private_sums_set_up);
 }
 
+}  // namespace
+
+AnyKernel row_blocks(const Request& request, bool by_segments) {
+  if (!by_segments) return configured<PlainRows>(request);
+  return configured(request.options.live_pattern ? AnyKernel(ScannedRows()) : SegmentedRows(),
+                    request);
+}
+
+std::vector<Choice> rank(const Request& request) {
+  const Problem& problem = request.problem;
+  const Options& options = request.options;
+  std::vector<Choice> choices;
+  if (const int bytes = copied_bytes(problem)) {
+    auto copying = configured<InterleavedRows>(request);
+    copying.copied_bytes = bytes;
+    choices.push_back({copying, "each entry finds all its vectors in one line of a copy of x"});
+  }
+  const bool may_pack = request.may_pack() && !problem.use.interleaved;
+  if (may_pack && is_scattered(problem, thresholds_for(problem)) && !options.deterministic &&
+      repays(options, panels_set_up)) {
+    choices.push_back(
+        {configured<Panels>(request), "the columns are scattered, so x is better read in order"});
+  }
+  const Dense dense = wanted_dense(request);
+  // Slices of diagonals need no columns at all.
+  const bool slices_lead = dense == Dense::nothing || problem.statistics.shifted_rows > 0.5;
+  if (may_pack && slices_lead && slices_suit_the_vectors(problem) &&
+      wants_slices(problem, options)) {
+    choices.push_back(
+        {configured<Sell>(request), "the rows are even, so each can have a lane of a register"});
+  }
+  if (dense == Dense::runs) {
+    auto runs = configured<DenseRows>(request);
+    runs.lists_runs = true;
+    choices.push_back({runs, "the columns come in dense runs, which need no gathers"});
+  } else if (dense == Dense::groups) {
+    choices.push_back(
+        {configured(options.live_pattern ? AnyKernel(GroupedRows()) : DenseRows(), request),
+         "the rows repeat in groups, which fetch x once"});
+  }
+  if (wants_segments(request) && problem.use.vectors == 1) {
+    choices.push_back(
+        {row_blocks(request, true), "summing by segments of a register suits these rows"});
+  }
+  choices.push_back({row_blocks(request, false), "each thread sums an equal share, row by row"});
+  return choices;
+}
+
 std::vector<Choice> rank_scatterers(const Request& request) {
-  const auto atomically = shaped<RowBlocks>(request);
-  if (!wants_private_sums(request)) return {{atomically, why_atomics}};
-  RowBlocks privately = atomically;
-  privately.private_shares = request.problem.device.processors;
-  privately.private_bytes = request.problem.use.y_bytes;
-  return {{privately, "each thread adds into a y of its own, which needs no atomics"},
-          {atomically, why_atomics}};
+  const Choice atomically{PlainRows(), why_atomics};
+  if (!wants_private_sums(request)) return {atomically};
+  return {{configured<PrivateSums>(request),
+           "each thread adds into a y of its own, which needs no atomics"},
+          atomically};
 }
 
 bool transposes(const Request& request) {
@@ -211,16 +210,6 @@ bool transposes(const Request& request) {
   // two EPYC cores, that took up to 5.4 times as long as atomics.
   constexpr double l3_in_own_caches = 32;
   return !wants_private_sums(request) && fits_in_cache(problem, l3_in_own_caches);
-}
-
-}  // namespace
-
-bool has_only_avx2(const Problem& problem) {
-  return problem.device.vector_bits == 256;
-}
-
-bool has_real_routines(const Problem& problem) {
-  return has_routines(problem) && problem.use.y_bytes <= static_cast<int>(sizeof(double));
 }
 
 bool wants_segments(const Request& request) {
@@ -242,9 +231,4 @@ bool wants_segments(const Request& request) {
   return repays(request.options, segments_set_up) && !(long_rows && cached);
 }
 
-const Rules& cpu_rules() {
-  static constexpr Rules rules{rank, rank_scatterers, transposes};
-  return rules;
-}
-
-}  // namespace rowfold::detail
+}  // namespace rowfold::detail::on_cpu

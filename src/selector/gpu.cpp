@@ -1,8 +1,8 @@
 // The selector's rules for GPUs. Set-up costs come from an H100; docs/kernels.md says what limits
 // each kernel.
-#include "shapes.hpp"
+#include "rules.hpp"
 
-namespace rowfold::detail {
+namespace rowfold::detail::on_gpu {
 namespace {
 
 constexpr Investment panels_set_up{90, 0.5};
@@ -27,9 +27,9 @@ class Ranking {
   std::vector<Choice> choices;
 
  private:
-  template <class Parameters>
+  template <class Chosen>
   void add(std::string why) {
-    choices.push_back({shaped<Parameters>(request_), std::move(why)});
+    choices.push_back({configured<Chosen>(request_), std::move(why)});
   }
 
   void packed_vectors() {
@@ -145,9 +145,9 @@ class Ranking {
     if (rows_.spread > limits_.atomic_spread * rows_.mean() && !options_.deterministic) {
       add<NnzAtomic>("the row lengths have a heavy tail");
     }
-    auto tiles = shaped<Tiles>(request_);
+    auto tiles = configured<Tiles>(request_);
     choices.push_back({tiles, why});
-    tiles.layout.narrow = false;  // In case there is no room for that.
+    tiles.narrow = false;  // In case there is no room for that.
     choices.push_back({tiles, why});
   }
 
@@ -171,24 +171,26 @@ class Ranking {
   bool short_ = longest_ <= limits_.thread_longest;
 };
 
+}  // namespace
+
 std::vector<Choice> rank(const Request& request) {
   return Ranking(request).choices;
 }
 
 std::vector<Choice> rank_scatterers(const Request& request) {
-  if (request.problem.use.interleaved) return {{shaped<LanePerVector>(request), why_atomics}};
+  if (request.problem.use.interleaved) return {{configured<LanePerVector>(request), why_atomics}};
   std::vector<Choice> choices;
   // Neighbouring short rows add to neighbouring elements of y, if each takes only a few lanes.
   const Statistics& rows = request.problem.statistics;
   if (request.problem.use.vectors == 1 && rows.mean() < 24 &&
       has_even_rows(rows, built_in(request.problem.device.kind))) {
-    auto few = shaped<LanePerVector>(request);
+    auto few = configured<LanePerVector>(request);
     few.entry_lanes = rows.mean() < 8 ? 2 : 4;
     choices.push_back({few, why_atomics});
   }
   if (repays(request.options, tiles_set_up))
-    choices.push_back({shaped<CheckedTiles>(request), why_atomics});
-  choices.push_back({shaped<MergePath>(request), why_atomics});
+    choices.push_back({configured<CheckedTiles>(request), why_atomics});
+  choices.push_back({configured<MergePath>(request), why_atomics});
   return choices;
 }
 
@@ -202,11 +204,4 @@ bool transposes(const Request& request) {
   return !is_scattered(problem, limits) && problem.statistics.locality < 0.97;
 }
 
-}  // namespace
-
-const Rules& gpu_rules() {
-  static constexpr Rules rules{rank, rank_scatterers, transposes};
-  return rules;
-}
-
-}  // namespace rowfold::detail
+}  // namespace rowfold::detail::on_gpu

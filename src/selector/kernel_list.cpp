@@ -1,19 +1,24 @@
 // Where kernels meet their names.
 #include <rowfold/detail/core/errors.hpp>
 #include <rowfold/detail/plan/selector.hpp>
-
-#include <type_traits>
+#include <rowfold/kernels.hpp>
 
 namespace rowfold::detail {
 namespace {
 
 template <class... Kernels>
-std::vector<AnyKernel> all_general(const std::variant<Kernels...>&) {
+std::vector<AnyKernel> all_named(const std::variant<Kernels...>&) {
   std::vector<AnyKernel> all;
-  ((std::is_same_v<Kernels, Blocks> || Kernels::traits.has(KernelTraits::compresses)
+  ((*Kernels::traits.strategy != '\0' || Kernels::traits.has(compresses)
         ? void()
-        : all.push_back(Kernels{})),
+        : all.push_back(Kernels())),
    ...);
+  return all;
+}
+
+/// With blank parameters.
+const std::vector<AnyKernel>& named_kernels() {
+  static const std::vector<AnyKernel> all = all_named(AnyKernel());
   return all;
 }
 
@@ -32,31 +37,11 @@ const KernelTraits& traits_of(const AnyKernel& kernel) {
   return std::visit([](const auto& own) -> const KernelTraits& { return own.traits; }, kernel);
 }
 
-bool share_data(const AnyKernel& one, const AnyKernel& other) {
-  if (one.index() != other.index()) return false;
-  if (const auto* lanes = std::get_if<LanePerVector>(&one)) {
-    return lanes->copied_bytes == std::get<LanePerVector>(other).copied_bytes;
-  }
-  if (const auto* checked = std::get_if<CheckedTiles>(&one)) {
-    return checked->scatters == std::get<CheckedTiles>(other).scatters;
-  }
-  const auto* blocks = std::get_if<RowBlocks>(&one);
-  if (blocks == nullptr) return true;
-  const auto& others = std::get<RowBlocks>(other);
-  return blocks->copied_bytes == others.copied_bytes &&
-         blocks->private_bytes == others.private_bytes;
-}
-
-const std::vector<AnyKernel>& named_kernels() {
-  static const std::vector<AnyKernel> all = all_general(AnyKernel());
-  return all;
-}
-
-bool derives_from_pattern(const Options& options, int block, bool transposed) {
-  if (options.pack || (transposed && options.deterministic)) return true;
+bool follows_pattern(const Options& options, int block, bool transposed) {
+  if (!options.live_pattern || options.pack || (transposed && options.deterministic)) return false;
   const std::optional<AnyKernel> named = named_kernel(options, block);
-  return named && (!traits_of(*named).has(KernelTraits::follows) ||
-                   (transposed && !traits_of(*named).has(KernelTraits::scatters)));
+  return !named ||
+         (traits_of(*named).has(follows) && (!transposed || traits_of(*named).has(scatters)));
 }
 
 std::optional<AnyKernel> named_kernel(const Options& options, int block) {
@@ -69,18 +54,30 @@ std::optional<AnyKernel> named_kernel(const Options& options, int block) {
     return std::nullopt;
   }
   if (block > 1) {
-    if (name == Blocks::traits.name) return Blocks{};
-    fail_option(std::string("a BsrMatrix has one kernel, ") + Blocks::traits.name + ", and not '" +
-                name + "'");
+    if (name == BlockRows::traits.name) return BlockRows{};
+    fail_option(std::string("a BsrMatrix has one kernel, ") + BlockRows::traits.name +
+                ", and not '" + name + "'");
   }
   const AnyKernel kernel = find(name);
-  if (traits_of(kernel).has(KernelTraits::packs) && !options.pack) {
+  if (traits_of(kernel).has(packs) && !options.pack) {
     fail_option(name + " copies A's values, so it needs options.pack");
   }
-  if (!traits_of(kernel).has(KernelTraits::deterministic) && options.deterministic) {
+  if (!traits_of(kernel).has(deterministic) && options.deterministic) {
     fail_option(name + " sums with atomics, so it cannot be deterministic");
   }
   return kernel;
 }
 
 }  // namespace rowfold::detail
+
+const std::vector<rowfold::KernelInfo>& rowfold::kernels() {
+  static const std::vector<KernelInfo> all = [] {
+    std::vector<KernelInfo> list;
+    for (const detail::AnyKernel& kernel : detail::named_kernels()) {
+      const detail::KernelTraits& traits = detail::traits_of(kernel);
+      list.push_back({traits.name, traits.has(detail::packs), traits.has(detail::deterministic)});
+    }
+    return list;
+  }();
+  return all;
+}

@@ -1,6 +1,6 @@
 // The kernels that options.tune times. These rules only leave out what cannot win, so they are far
 // looser than the selector's own.
-#include "shapes.hpp"
+#include "rules.hpp"
 
 #include <algorithm>
 #include <iomanip>
@@ -25,7 +25,7 @@ std::vector<AnyKernel> rivals(const Problem& problem, const Options& options) {
       kernels.insert(kernels.end(), {RowPerThread{}, Slices{}});
     if (!lane_per_row) kernels.emplace_back(NnzAtomic{});
   } else {
-    kernels = {RowBlocks{}};
+    kernels = {PlainRows{}};
     if (lane_per_row) kernels.emplace_back(RowPerThread{});
   }
   if (options.pack && (lane_per_row || rows.spread < rows.mean())) kernels.emplace_back(Sell{});
@@ -33,57 +33,29 @@ std::vector<AnyKernel> rivals(const Problem& problem, const Options& options) {
   return kernels;
 }
 
-bool has_private_sums(const AnyKernel& kernel) {
-  const auto* blocks = std::get_if<RowBlocks>(&kernel);
-  return blocks != nullptr && blocks->private_shares > 0;
-}
-
-bool is_segmented(const AnyKernel& kernel) {
-  const auto* blocks = std::get_if<RowBlocks>(&kernel);
-  return blocks != nullptr && (blocks->segmented || blocks->loop == simd::Loop::scanned);
-}
-
-std::string variant(const Candidate& candidate) {
-  std::string words;
-  if (is_segmented(candidate.kernel)) words += " by segments";
-  const auto* tiles = std::get_if<Tiles>(&candidate.kernel);
-  if (tiles != nullptr && tiles->layout.narrow) words += " with 16-bit columns";
-  if (candidate.route == Route::scatter) {
-    words += has_private_sums(candidate.kernel) ? " with private sums" : " with atomics";
-  }
-  if (candidate.route == Route::pattern) words += " on a pattern";
+std::string title_of(const Choice& choice) {
+  const std::string strategy = traits_of(choice.kernel).strategy;
+  std::string words = choice.name() + (strategy.empty() ? "" : " by " + strategy);
+  const auto* tiles = std::get_if<Tiles>(&choice.kernel);
+  if (tiles != nullptr && tiles->narrow) words += " with 16-bit columns";
+  if (choice.route == Route::scatter && strategy.empty()) words += " with atomics";
+  if (choice.route == Route::pattern) words += " on a pattern";
   return words;
 }
 
 }  // namespace
 
-std::vector<Candidate> plausible(const Problem& problem, const Options& options, Route route) {
-  std::vector<Candidate> candidates = select(problem, options, route);
-  if (problem.block > 1) return candidates;
-  // A packed plan reads a stored transpose faster than a pattern, whatever the kernel.
-  if (route == Route::scatter || (route == Route::pattern && options.pack)) return candidates;
-
+void add_rivals(const Request& request, std::vector<Choice>& choices) {
   const auto add = [&](const AnyKernel& rival) {
-    const auto same = [&](const Candidate& known) {
-      return known.kernel.index() == rival.index() &&
-             is_segmented(known.kernel) == is_segmented(rival);
-    };
-    if (std::any_of(candidates.begin(), candidates.end(), same)) return;
-    candidates.push_back({rival, route, "options.tune tries it"});
+    const auto same = [&](const Choice& known) { return known.kernel.index() == rival.index(); };
+    if (request.options.live_pattern && !traits_of(rival).has(follows)) return;
+    if (std::none_of(choices.begin(), choices.end(), same))
+      choices.push_back({rival, "options.tune tries it"});
   };
-  for (const AnyKernel& blank : rivals(problem, options)) {
-    if (options.live_pattern && !traits_of(blank).has(KernelTraits::follows)) continue;
-    AnyKernel rival = shaped(blank, {problem, options, route});
-    add(rival);
-    auto* blocks = std::get_if<RowBlocks>(&rival);
-    if (blocks != nullptr && has_real_routines(problem) && route != Route::pattern) {
-      const bool segmented = !is_segmented(rival);
-      blocks->segmented = segmented && !options.live_pattern;
-      blocks->loop = segmented && options.live_pattern ? simd::Loop::scanned : simd::Loop::plain;
-      add(rival);
-    }
-  }
-  return candidates;
+  for (const AnyKernel& blank : rivals(request.problem, request.options))
+    add(configured(blank, request));
+  if (has_real_routines(request.problem) && request.route != Route::pattern)
+    add(on_cpu::row_blocks(request, true));
 }
 
 std::string describe_trial(const std::vector<Timed>& times) {
@@ -91,9 +63,8 @@ std::string describe_trial(const std::vector<Timed>& times) {
   text.imbue(std::locale::classic());
   text << std::fixed << std::setprecision(1) << "no kernel timed on this matrix was clearly faster";
   const char* separator = " (";
-  for (const auto& [candidate, seconds] : times) {
-    text << std::exchange(separator, ", ") << candidate.name() << variant(candidate) << ' '
-         << seconds * 1e6 << " us";
+  for (const auto& [choice, seconds] : times) {
+    text << std::exchange(separator, ", ") << title_of(*choice) << ' ' << seconds * 1e6 << " us";
   }
   return text.str() + ")";
 }

@@ -22,26 +22,46 @@ struct Request {
   bool may_pack() const { return options.pack && route != Route::pattern; }
 };
 
-struct Choice {
-  AnyKernel kernel;
-  std::string why;
-};
+// The rules of each kind of device. A tuning file moves only the choice among the kernels that the
+// benchmark times. Their parameters and the route of a transpose keep the built-in thresholds,
+// since no fit has seen another.
+//
+//   rank               kernels that read the problem's rows, best first; the last needs no memory
+//   rank_scatterers    the same for kernels that add its rows into y
+//   transposes         whether a transposed product should read a transposed matrix
+namespace on_gpu {
+std::vector<Choice> rank(const Request& request);
+std::vector<Choice> rank_scatterers(const Request& request);
+bool transposes(const Request& request);
+}  // namespace on_gpu
 
-/// A tuning file moves only the choice among the kernels that the benchmark times. Their parameters
-/// and the route of a transpose keep the built-in thresholds, since no fit has seen another.
-struct Rules {
-  /// Kernels that read the rows of the problem's matrix, best first. The last needs no memory.
-  std::vector<Choice> (*rank)(const Request&);
-  /// The same for kernels that add its rows into y.
-  std::vector<Choice> (*rank_scatterers)(const Request&);
-  bool (*transposes)(const Request&);
-};
+namespace on_cpu {
+std::vector<Choice> rank(const Request& request);
+std::vector<Choice> rank_scatterers(const Request& request);
+bool transposes(const Request& request);
+/// The strategy of row-blocks that sums by segments, or else the plain one.
+AnyKernel row_blocks(const Request& request, bool by_segments);
+bool wants_segments(const Request& request);
+}  // namespace on_cpu
 
 inline constexpr const char* why_atomics = "adding into y with atomics needs no transpose";
 
-// Not constants, which hipcc would copy to the GPU, where it cannot link them.
-const Rules& gpu_rules();
-const Rules& cpu_rules();
+/// The same kernel, with the parameters for this request. Any kernel can be named on any device, so
+/// each has some for both.
+AnyKernel configured(AnyKernel kernel, const Request& request);
+
+template <class Chosen>
+Chosen configured(const Request& request) {
+  return std::get<Chosen>(configured(Chosen(), request));
+}
+
+/// Rows plus entries in the share of a warp that must search for it.
+std::int64_t gpu_share(const Problem& problem);
+Tiles gpu_tiles(const Request& request);
+LanePerVector gpu_lanes(const Request& request);
+
+/// Adds the kernels that options.tune should time too.
+void add_rivals(const Request& request, std::vector<Choice>& choices);
 
 /// Puts the kernels that compress before the others.
 void add_compressed(const Request& request, std::vector<Choice>& choices);
@@ -69,11 +89,19 @@ inline bool has_far_columns(const Problem& problem) {
   return is_scattered(problem, built_in(problem.device.kind));
 }
 
-bool has_only_avx2(const Problem& problem);
+inline bool has_only_avx2(const Problem& problem) {
+  return problem.device.vector_bits == 256;
+}
+
+inline bool has_routines(const Problem& problem) {
+  return problem.use.vector_types && problem.device.vector_bits > 0;
+}
 
 /// Whether a CPU has routines for segments and coded values in these types. Complex numbers have
 /// none.
-bool has_real_routines(const Problem& problem);
+inline bool has_real_routines(const Problem& problem) {
+  return has_routines(problem) && problem.use.y_bytes <= static_cast<int>(sizeof(double));
+}
 
 /// Places in slices of unsorted rows, for each entry.
 double padding(const Problem& problem);

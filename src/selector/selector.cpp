@@ -1,4 +1,4 @@
-#include "shapes.hpp"
+#include "rules.hpp"
 
 #include <cmath>
 #include <locale>
@@ -6,10 +6,6 @@
 
 namespace rowfold::detail {
 namespace {
-
-const Rules& rules_for(const Device& device) {
-  return device.gpu() ? gpu_rules() : cpu_rules();
-}
 
 std::string describe(const Statistics& rows) {
   std::ostringstream text;
@@ -48,14 +44,21 @@ std::string describe_tuning(const Problem& problem, Route route) {
 }
 
 std::vector<Choice> choices_for(const Request& request) {
-  if (request.problem.block > 1) return {{shaped<Blocks>(request), "the kernel for blocks"}};
+  const bool gpu = request.problem.device.gpu();
+  if (request.problem.block > 1) return {{configured<BlockRows>(request), "the kernel for blocks"}};
   if (const auto named = named_kernel(request.options, 1)) {
-    return {{shaped(*named, request), "it is named in the options"}};
+    const bool segments =
+        !gpu && std::holds_alternative<PlainRows>(*named) && on_cpu::wants_segments(request);
+    return {{segments ? on_cpu::row_blocks(request, true) : configured(*named, request),
+             "it is named in the options"}};
   }
-  const Rules& rules = rules_for(request.problem.device);
-  if (request.route == Route::scatter) return rules.rank_scatterers(request);
-  std::vector<Choice> choices = rules.rank(request);
+  if (request.route == Route::scatter)
+    return gpu ? on_gpu::rank_scatterers(request) : on_cpu::rank_scatterers(request);
+  std::vector<Choice> choices = gpu ? on_gpu::rank(request) : on_cpu::rank(request);
   if (request.options.compress) add_compressed(request, choices);
+  // A packed plan reads a stored transpose faster than a pattern, whatever the kernel.
+  if (request.options.tune && (request.route != Route::pattern || !request.options.pack))
+    add_rivals(request, choices);
   return choices;
 }
 
@@ -113,45 +116,55 @@ std::string percent(double share) {
   return std::to_string(std::lround(100 * share)) + "%";
 }
 
-std::vector<Candidate> select_tersely(const Problem& problem, const Options& options, Route route) {
-  std::vector<Candidate> candidates;
-  for (const Choice& choice : choices_for({problem, options, route})) {
-    candidates.push_back({choice.kernel, route, describe(route) + choice.why});
+std::vector<Route> routes_for(const Problem& problem, const Options& options) {
+  if (!problem.use.transposed) return {Route::direct};
+  const std::optional<AnyKernel> named = named_kernel(options, problem.block);
+  const bool must = options.deterministic || (named && !traits_of(*named).has(scatters));
+  const auto pays = problem.device.gpu() ? on_gpu::transposes : on_cpu::transposes;
+  const bool may = !named && problem.block == 1 && !options.live_pattern &&
+                   (options.tune || pays({problem, options}));
+  std::vector<Route> routes;
+  if ((must || may) && options.pack && problem.block == 1) routes.push_back(Route::stored);
+  if (must || may) routes.push_back(Route::pattern);
+  if (!must) routes.push_back(Route::scatter);
+  return routes;
+}
+
+AnyKernel first_choice(const Problem& problem, const Options& options) {
+  return choices_for({problem, options}).front().kernel;
+}
+
+std::vector<Choice> select(const Problem& problem, const Options& options, Route route) {
+  std::string figures = describe(problem.statistics);
+  if (options.kernel.empty()) figures += describe_tuning(problem, route);
+  std::vector<Choice> choices = choices_for({problem, options, route});
+  for (Choice& choice : choices) {
+    choice.route = route;
+    choice.reason = describe(route) + choice.reason + figures;
   }
-  return candidates;
+  return choices;
 }
 
-std::vector<Candidate> select(const Problem& problem, const Options& options, Route route) {
-  std::string grounds = describe(problem.statistics);
-  if (options.kernel.empty()) grounds += describe_tuning(problem, route);
-  std::vector<Candidate> candidates = select_tersely(problem, options, route);
-  for (Candidate& candidate : candidates) candidate.reason += grounds;
-  return candidates;
-}
-
-std::string describe_finding(const std::string& found, std::size_t bytes, std::int64_t entries) {
+std::string describe_fit(const ValueFit& fit, std::int64_t entries) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
   text << std::fixed;
   text.precision(2);
-  text << found << ", which leaves " << static_cast<double>(bytes) / static_cast<double>(entries)
+  text << fit.text << ", which leaves "
+       << static_cast<double>(fit.bytes) / static_cast<double>(entries)
        << " bytes for each entry: ";
   return text.str();
 }
 
-bool worth_transposing(const Problem& problem, const Options& options) {
-  return problem.block == 1 && !options.live_pattern &&
-         rules_for(problem.device).transposes({problem, options});
-}
-
-std::variant<MergePath, LanePerVector, RowBlocks, Blocks> without_set_up(const Problem& problem) {
+std::variant<MergePath, LanePerVector, PlainRows, BlockRows> without_set_up(
+    const Problem& problem) {
   const Options options;
   const Request request{problem, options, Route::scatter};
-  if (problem.block > 1) return shaped<Blocks>(request);
-  if (!problem.device.gpu()) return RowBlocks{};
+  if (problem.block > 1) return configured<BlockRows>(request);
+  if (!problem.device.gpu()) return PlainRows();
   const bool launch_bound = problem.use.vectors > 1 && fits_in_cache(problem, 0.3);
   if (problem.use.interleaved || launch_bound) return gpu_lanes(request);
-  return MergePath{gpu_share(problem)};
+  return configured<MergePath>(request);
 }
 
 }  // namespace rowfold::detail

@@ -41,9 +41,9 @@ constexpr Thresholds nvidia = [] {
   // It takes 0.72 to 0.97 at up to 8, 0.98 to 1.07 at 15 (lp_qap15), and 1.27 to 1.36 at 18 (ex15).
   table.thread_longest = 8;
   // team-per-row takes 1.01 or more in every case.
-  table.team_mean = never;
+  table.team_mean = infinite;
   // nnz-atomic takes 0.97 or more in every case.
-  table.atomic_spread = never;
+  table.atomic_spread = infinite;
   return table;
 }();
 

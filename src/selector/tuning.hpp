@@ -1,7 +1,7 @@
 // The numbers on which the choice of a kernel turns, and the file that replaces them.
 #pragma once
 
-#include <rowfold/detail/plan/selector.hpp>
+#include <rowfold/detail/backend/device.hpp>
 
 #include <array>
 #include <limits>
@@ -13,7 +13,7 @@
 namespace rowfold::detail {
 
 /// As a lower limit, it turns a rule off.
-inline constexpr double never = std::numeric_limits<double>::infinity();
+inline constexpr double infinite = std::numeric_limits<double>::infinity();
 
 /// A member's name is its key in a tuning file, so it is kept for good. docs/tuning.md explains
 /// each.
@@ -73,9 +73,6 @@ struct Tuning {
   std::string path;
   std::map<DeviceKind, Thresholds> sections;
 };
-
-/// `select` less the figures in its reasons, which take most of its time. The tuner asks often.
-std::vector<Candidate> select_tersely(const Problem& problem, const Options& options, Route route);
 
 /// These two throw std::runtime_error, with the path, the line and the cause.
 Tuning parse_tuning(std::string_view text, const std::string& path);

@@ -48,7 +48,7 @@ std::string quote(std::string_view text) {
 using Fault = std::invalid_argument;
 
 double to_number(std::string_view key, std::string_view text) {
-  if (text == "inf") return never;
+  if (text == "inf") return infinite;
   std::istringstream stream{std::string(text)};
   stream.imbue(std::locale::classic());
   double value = 0;

@@ -97,14 +97,14 @@ ROWFOLD_FLATTEN void complex_slices(const Slices<Complex>& given, std::int64_t f
   for (std::int64_t index = first; index < last; ++index) {
     const auto header = matrix.slices[index];
     const ComplexSlice<V> slice{matrix, header, index * slice_rows, v};
-    switch (static_cast<Form>(header.form)) {
-      case Form::diagonal:
+    switch (static_cast<ColumnForm>(header.form)) {
+      case ColumnForm::diagonal:
         slice.multiply([](std::int64_t, int lane) { return lane; });
         break;
-      case Form::narrow:
+      case ColumnForm::narrow:
         slice.template multiply_stored<std::uint16_t>();
         break;
-      case Form::wide:
+      case ColumnForm::wide:
         slice.template multiply_stored<int>();
         break;
     }

@@ -96,16 +96,16 @@ ROWFOLD_FLATTEN void slices(const Slices<A>& given, std::int64_t first, std::int
   for (std::int64_t index = first; index < last; ++index) {
     const auto& slice = matrix.slices[index];
     SliceSums<V> sums;
-    switch (static_cast<Form>(slice.form)) {
-      case Form::diagonal:
+    switch (static_cast<ColumnForm>(slice.form)) {
+      case ColumnForm::diagonal:
         sums.add_steps(matrix, slice, [&](std::int64_t, int base, int p, unsigned mask) {
           return V::load(v.x + base + p * V::lanes, mask);
         });
         break;
-      case Form::narrow:
+      case ColumnForm::narrow:
         sums.template add_stored_steps<std::uint16_t>(matrix, slice, v.x);
         break;
-      case Form::wide:
+      case ColumnForm::wide:
         sums.template add_stored_steps<int>(matrix, slice, v.x);
         break;
     }

@@ -99,7 +99,8 @@ TEST_P(Blocks, ShareOutLongRows) {
 }
 
 TEST_P(Blocks, MultiplyByWarpsAndShareOutLongRows) {
-  for (const detail::Blocks shape : {detail::Blocks{2, false, 3}, {1, true, 3}, {1, true}}) {
+  for (const detail::BlockRows shape :
+       {detail::BlockRows{{}, 2, false, 3}, {{}, 1, true, 3}, {{}, 1, true}}) {
     const auto reshape = [&](detail::AnyKernel& kernel) { kernel = shape; };
     const auto plan = detail::PlanAccess::with_hooks(exec, A, repeatable(), {reshape});
     for (const char* mode : {"N", "T"}) {

@@ -157,8 +157,8 @@ TEST_P(LargeSteps, AreExact) {
 }
 
 std::vector<Method> stealing_methods() {
-  return {reshaped<detail::RowBlocks>("rows", [](auto& own) { own.segmented = false; }),
-          reshaped<detail::RowBlocks>("segments", [](auto& own) { own.segmented = true; }),
+  return {row_blocks("rows", detail::PlainRows()),
+          row_blocks("segments", detail::SegmentedRows{{}, {30000, 1024}}),
           {"sell", named("sell", true)}};
 }
 
@@ -168,7 +168,7 @@ std::vector<Method> planned_methods() {
     if (method.options) methods.push_back(method);
   }
   for (const Method& method : reshaped_methods()) {
-    for (const char* fusing : {"tiles", "slices", "sell", "row-blocks"}) {
+    for (const char* fusing : {"tiles", "checked-tiles", "slices", "sell", "row-blocks"}) {
       if (method.options->kernel == fusing) methods.push_back(method);
     }
   }

@@ -65,10 +65,10 @@ constexpr bool by_warps = detail::has_warps<Kokkos::DefaultExecutionSpace>;
 
 /// By default all the values are one part.
 detail::CodedValues coded(int part_shift = 6) {
-  return {{{700, 300, 0, true}}, part_shift, by_warps, 1};
+  return {{{}, {700, 300}, true}, part_shift, by_warps, 1};
 }
 detail::CodedSlices sliced(int part_shift = 6) {
-  return {false, part_shift, by_warps, std::min(part_shift, 2), 2, 2};
+  return {{}, false, part_shift, by_warps, std::min(part_shift, 2), 2, 2};
 }
 
 class Compress : public testing::Test {
@@ -112,7 +112,7 @@ class Compress : public testing::Test {
 
   const Types types = doubles();
   const detail::simd::Level usual_level = detail::simd::level();
-  const detail::RowClasses classes{64, 0.03};
+  const detail::RowClasses classes{{}, 64, 0.03};
   const detail::MirroredDiagonals mirrored{};
 };
 
@@ -182,7 +182,7 @@ TEST_F(Compress, OneOddEntryCostsOnlyItsOwnPart) {
               testing::ContainsRegex("9.% in parts that floats hold"));
   A = constant();
   for (std::size_t i = 0; i < 90; ++i) A.values[i * 70] = wide(100 + static_cast<std::int64_t>(i));
-  EXPECT_THAT(exact_reason(A, detail::RowClasses{16, 1}),
+  EXPECT_THAT(exact_reason(A, detail::RowClasses{{}, 16, 1}),
               testing::Not(HasSubstr("100% of the rows")));
 }
 
@@ -233,7 +233,7 @@ TEST_F(Compress, AStoredTransposeIsCodedOrElseHandedOn) {
     return multiplier->decision("T");
   };
   EXPECT_EQ(decision_for(with_distinct(9), trying({choosy})).kernel, "coded-values");
-  const detail::Tiles tiles = choosy.tiles;
+  const detail::Tiles tiles = choosy;  // NOLINT(cppcoreguidelines-slicing)
   const Matrix varied = with_distinct(size * 5);
   EXPECT_EQ(decision_for(varied, trying({choosy, tiles})).extra_bytes,
             decision_for(varied, trying({tiles})).extra_bytes);
@@ -280,9 +280,9 @@ Matrix in_blocks(int side) {
 std::vector<std::pair<int, detail::AnyKernel>> block_kernels() {
   std::vector<std::pair<int, detail::AnyKernel>> all;
   for (const int side : {2, 3, 4, 5, 6}) {
-    if (by_warps) all.emplace_back(side, detail::MirroredBlocks{side, 2});
+    if (by_warps) all.emplace_back(side, detail::MirroredBlocks{{}, side, 2});
     if (!detail::Backend<Kokkos::DefaultExecutionSpace>::gpu)
-      all.emplace_back(side, detail::HostMirroredBlocks{side, side - 1, 1});
+      all.emplace_back(side, detail::HostMirroredBlocks{{}, side, side - 1, 1});
   }
   return all;
 }

@@ -3,6 +3,8 @@
 
 #include <iostream>
 
+static_assert(ROWFOLD_VERSION >= 200);
+
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   using Indices = Kokkos::View<int*, Kokkos::HostSpace>;

@@ -16,7 +16,9 @@
 namespace rowfold::detail {
 namespace {
 
+using test::live;
 using test::packing;
+using test::tuned;
 using testing::EndsWith;
 using testing::HasSubstr;
 
@@ -63,17 +65,55 @@ Problem on(const Device& device, const Statistics& statistics) {
           sizeof(int), sizeof(int), {false, 1, false, sizeof(double), true}};
 }
 
-struct Best : Candidate {
+struct Best : Choice {
   std::string named() const { return name(); }
-  bool segmented() const { return std::get<RowBlocks>(kernel).segmented; }
+  bool segmented() const { return std::holds_alternative<SegmentedRows>(kernel); }
+  std::string strategy() const { return traits_of(kernel).strategy; }
   bool narrow() const {
     const auto* tiles = std::get_if<Tiles>(&kernel);
-    return (tiles != nullptr ? tiles->layout : std::get<RowBlocks>(kernel).layout).narrow;
+    return tiles != nullptr ? tiles->narrow : segmented() && std::get<SegmentedRows>(kernel).narrow;
   }
 };
 
 Best best(const Problem& problem, const Options& options = {}) {
   return {select(problem, options, Route::direct).front()};
+}
+
+bool worth_transposing(Problem problem, const Options& options) {
+  problem.use.transposed = true;
+  return routes_for(problem, options).front() != Route::scatter;
+}
+
+int private_shares(const Problem& problem, const Options& options = {}) {
+  const auto choices = select(problem, options, Route::scatter);
+  EXPECT_TRUE(std::holds_alternative<PlainRows>(choices.back().kernel));
+  const auto* sums = std::get_if<PrivateSums>(&choices.front().kernel);
+  return sums != nullptr ? sums->shares : 0;
+}
+
+TEST(Selector, GivesAHandleOnlyKernelsThatFollowThePattern) {
+  Statistics repeating = even_rows(6'000, 60);
+  repeating.adjacent = repeating.repeated_rows = 0.9;
+  for (const Device& device : {gpu, cpu, avx2_cpu}) {
+    for (const Statistics& rows :
+         {stencil(), scattered(), heavy_tail(), repeating, even_rows(900, 3)}) {
+      for (const int vectors : {1, 8}) {
+        Problem problem = on(device, rows);
+        problem.use.vectors = vectors;
+        EXPECT_FALSE(worth_transposing(problem, live(tuned())));
+        for (const Route route : {Route::direct, Route::scatter}) {
+          for (const Choice& choice : select(problem, live(tuned()), route)) {
+            EXPECT_TRUE(traits_of(choice.kernel).has(follows))
+                << choice.name() << ": " << choice.reason;
+          }
+        }
+      }
+    }
+  }
+  EXPECT_EQ(best(on(gpu, stencil()), live()).named(), "checked-tiles");
+  EXPECT_EQ(best(on(cpu, heavy_tail()), live()).strategy(), "scanned");
+  EXPECT_EQ(best(on(cpu, repeating), live()).strategy(), "grouped");
+  EXPECT_EQ(private_shares(on(cpu, even_rows(5'000, 10)), live()), 16);
 }
 
 TEST(Selector, ChoosesLiveKernelsForAGpu) {
@@ -134,7 +174,7 @@ TEST(Selector, OffersNoAtomicsToADeterministicPlan) {
   Options options = packing();
   options.deterministic = true;
   for (const Device& device : {gpu, amd, cpu}) {
-    for (const Candidate& candidate : select(on(device, scattered()), options, Route::direct)) {
+    for (const Choice& candidate : select(on(device, scattered()), options, Route::direct)) {
       EXPECT_THAT(std::string(candidate.name()),
                   testing::AnyOf("tiles", "team-per-row", "row-blocks"));
     }
@@ -196,25 +236,20 @@ TEST(Selector, ScattersALiveTransposeFarBeyondACpusCaches) {
 }
 
 TEST(Selector, GivesThreadsPrivateSumsWhileTheyAreFewBesideTheEntries) {
-  const auto shares = [](const Problem& problem, const Options& options = {}) {
-    const auto candidates = select(problem, options, Route::scatter);
-    EXPECT_EQ(std::get<RowBlocks>(candidates.back().kernel).private_shares, 0);
-    return std::get<RowBlocks>(candidates.front().kernel).private_shares;
-  };
   Problem problem = on(cpu, even_rows(100'000, 30));
-  EXPECT_EQ(shares(problem), 16);
+  EXPECT_EQ(private_shares(problem), 16);
   EXPECT_FALSE(worth_transposing(problem, {}));
   EXPECT_TRUE(worth_transposing(problem, packing()));
   Options once;
   once.expected_calls = 1;
-  EXPECT_EQ(shares(problem, once), 0);
+  EXPECT_EQ(private_shares(problem, once), 0);
   problem.use.vectors = 2;
-  EXPECT_EQ(shares(problem), 0);
-  EXPECT_EQ(shares(on(cpu, even_rows(2'000'000, 20))), 0);
-  EXPECT_EQ(shares(on(cpu, scattered())), 16);
+  EXPECT_EQ(private_shares(problem), 0);
+  EXPECT_EQ(private_shares(on(cpu, even_rows(2'000'000, 20))), 0);
+  EXPECT_EQ(private_shares(on(cpu, scattered())), 16);
   problem.statistics = scattered();
-  EXPECT_EQ(shares(problem), 16);
-  EXPECT_EQ(shares(on(portable_cpu, scattered())), 0);
+  EXPECT_EQ(private_shares(problem), 16);
+  EXPECT_EQ(private_shares(on(portable_cpu, scattered())), 0);
 }
 
 TEST(Selector, TransposesAPatternThatStaysInTheCache) {
@@ -223,8 +258,7 @@ TEST(Selector, TransposesAPatternThatStaysInTheCache) {
   Options few;
   few.expected_calls = 5;
   EXPECT_FALSE(worth_transposing(problem, few));
-  EXPECT_EQ(std::get<RowBlocks>(select(problem, few, Route::scatter).front().kernel).private_shares,
-            16);
+  EXPECT_EQ(private_shares(problem, few), 16);
 }
 
 TEST(Selector, CodesSlicesWithAvx2OnlyWhereItWouldPackThem) {
@@ -271,7 +305,7 @@ TEST(Selector, TriesTheCompressedFormsThatCouldPay) {
   options.compress = true;
   const auto names = [&](const Problem& problem) {
     std::vector<std::string> all;
-    for (const Candidate& candidate : select(problem, options, Route::direct))
+    for (const Choice& candidate : select(problem, options, Route::direct))
       all.emplace_back(candidate.name());
     all.resize(4);
     return all;
@@ -300,7 +334,9 @@ TEST(Selector, TriesTheCompressedFormsThatCouldPay) {
 TEST(Selector, CopiesSeveralVectorsForScatteredColumnsOnACpu) {
   Problem problem = on(cpu, scattered());
   const auto copied = [&](const Options& options = {}) {
-    return std::get<RowBlocks>(best(problem, options).kernel).copied_bytes;
+    const AnyKernel kernel = best(problem, options).kernel;
+    const auto* copying = std::get_if<InterleavedRows>(&kernel);
+    return copying != nullptr ? copying->copied_bytes : 0;
   };
   problem.use.vectors = 3;
   EXPECT_EQ(copied(), 32);
@@ -313,17 +349,19 @@ TEST(Selector, CopiesSeveralVectorsForScatteredColumnsOnACpu) {
 
 TEST(Selector, UsesTheDensePartsOfLongRowsOnACpu) {
   const auto dense = [](const Device& device, const Statistics& rows, const Options& options = {}) {
-    return std::get<RowBlocks>(best(on(device, rows), options).kernel).dense;
+    const AnyKernel kernel = best(on(device, rows), options).kernel;
+    const auto* kept = std::get_if<DenseRows>(&kernel);
+    return std::string(kept == nullptr ? "nothing" : kept->lists_runs ? "runs" : "groups");
   };
   Statistics rows = even_rows(6'000, 60);
-  EXPECT_EQ(dense(cpu, rows), Dense::nothing);
+  EXPECT_EQ(dense(cpu, rows), "nothing");
   rows.adjacent = 0.9;
-  EXPECT_EQ(dense(cpu, rows), Dense::runs);
-  EXPECT_EQ(dense(avx2_cpu, rows), Dense::runs);
+  EXPECT_EQ(dense(cpu, rows), "runs");
+  EXPECT_EQ(dense(avx2_cpu, rows), "runs");
   rows.repeated_rows = 0.66;
-  EXPECT_EQ(dense(cpu, rows), Dense::groups);
-  EXPECT_EQ(dense(avx2_cpu, rows, packing()), Dense::runs);
-  EXPECT_EQ(dense(portable_cpu, rows), Dense::nothing);
+  EXPECT_EQ(dense(cpu, rows), "groups");
+  EXPECT_EQ(dense(avx2_cpu, rows, packing()), "runs");
+  EXPECT_EQ(dense(portable_cpu, rows), "nothing");
 }
 
 TEST(Selector, KeepsSeveralVectorsOfLongRowsOutOfSlices) {
@@ -400,8 +438,8 @@ TEST(TuningFile, OfVersion1IsReadInAnyLocale) {
   const Tuning tuning = read_tuning(ROWFOLD_TUNING_SAMPLES "/version-1.tuning");
   std::locale::global(before);
   EXPECT_EQ(values_in(tuning, DeviceKind::nvidia),
-            (std::vector<double>{0.25, 0.125, 0.5, 6, 4, 1.25, 0.75, 0.625, 12, 5, never, 24, 2, 16,
-                                 18, 64}));
+            (std::vector<double>{0.25, 0.125, 0.5, 6, 4, 1.25, 0.75, 0.625, 12, 5, infinite, 24, 2,
+                                 16, 18, 64}));
   std::vector<double> given = values_in(tuning, DeviceKind::cpu);
   given.resize(9);
   EXPECT_EQ(given, (std::vector<double>{1.5, 0, 0.25, 3, 2.5, 1.125, 0.875, 0.375, 48}));

@@ -28,52 +28,28 @@ std::vector<Method> reshaped_methods() {
   }
   for (const int lanes : {1, 4, 32}) {
     methods.push_back(reshaped<LanePerVector>(to_string(lanes), [=](auto& own) {
-      own = {lanes, 5, lanes == 32 ? INT64_MAX : 19, lanes == 4 ? 64 : 0, 5, lanes > 1};
+      own = {{}, lanes, 5, lanes == 32 ? INT64_MAX : 19, lanes == 4 ? 64 : 0, 5, lanes > 1};
     }));
   }
   for (const int span : {37, 256, 1000}) {
-    methods.push_back(reshaped<Tiles>("narrow-" + to_string(span), [=](auto& own) {
-      own.layout = {span, span / 2, span == 256 ? 0 : 2, true};
-      own.banded = span == 1000;
-      own.warp_per_vector = span == 256;
-      own.vectors_per_pass = span == 37 ? 1 : 8;
-    }));
-  }
-  for (const int span : {37, 256, 1000}) {
-    methods.push_back(reshaped<CheckedTiles>(to_string(span), [=](auto& own) {
-      own.tiles = {{span, span / 2, span == 256 ? 0 : 2}, span == 1000, span == 37 ? 1 : 8};
-    }));
-  }
-  for (const simd::Loop loop : {simd::Loop::scanned, simd::Loop::grouped}) {
+    const Spans spans{span, span / 2, span == 256 ? 0 : 2};
+    const Tiles tiles{{}, spans, true, span == 1000, span == 37 ? 1 : 8, span == 256};
     methods.push_back(
-        reshaped<RowBlocks>(loop == simd::Loop::scanned ? "scanned" : "grouped", [=](auto& own) {
-          own = {};
-          own.loop = loop;
-        }));
+        reshaped<Tiles>("narrow-" + to_string(span), [=](auto& own) { own = tiles; }));
+    methods.push_back(reshaped<CheckedTiles>(to_string(span), [=](Tiles& own) { own = tiles; }));
   }
-  for (const bool narrow : {false, true}) {
-    methods.push_back(reshaped<RowBlocks>(narrow ? "narrow" : "segmented", [=](auto& own) {
-      own.segmented = true;
-      own.layout.narrow = narrow;
-      own.layout.span = narrow ? 700 : 3000;
-    }));
-  }
-  for (const Dense dense : {Dense::groups, Dense::runs}) {
-    methods.push_back(reshaped<RowBlocks>(dense == Dense::runs ? "runs" : "groups", [=](auto& own) {
-      own.segmented = false;
-      own.dense = dense;
-    }));
-  }
+  methods.push_back(row_blocks("scanned", ScannedRows()));
+  methods.push_back(row_blocks("grouped", GroupedRows()));
+  methods.push_back(row_blocks("segmented", SegmentedRows{{}, {3000, 1024}, false}));
+  methods.push_back(row_blocks("narrow", SegmentedRows{{}, {700, 1024}, true}));
+  methods.push_back(row_blocks("groups", DenseRows{{}, false}));
+  methods.push_back(row_blocks("runs", DenseRows{{}, true}));
   for (const int bytes : {32, 64}) {
-    methods.push_back(reshaped<RowBlocks>("copied-" + to_string(bytes),
-                                          [=](auto& own) { own.copied_bytes = bytes; }));
+    methods.push_back(row_blocks("copied-" + to_string(bytes), InterleavedRows{{}, bytes}));
   }
-  for (const int shares : {2, 7}) {
-    methods.push_back(reshaped<RowBlocks>("private-" + to_string(shares), [=](auto& own) {
-      own.private_shares = shares;
-      own.private_bytes = shares == 2 ? 16 : 4;  // Four are too few for most types.
-    }));
-  }
+  methods.push_back(row_blocks("private-2", PrivateSums{{}, 2, 16}));
+  methods.push_back(
+      row_blocks("private-7", PrivateSums{{}, 7, 4}));  // Too few bytes for most types.
   methods.push_back(reshaped<MergePath>("long-spans", [](auto& own) { own.span = 1500; }));
   for (const bool on : {false, true}) {
     methods.push_back(
@@ -82,17 +58,17 @@ std::vector<Method> reshaped_methods() {
         reshaped<Sell>(on ? "sorted" : "unsorted", [=](auto& own) { own.sort_rows = on; }));
   }
   for (const bool by_warps : {false, true}) {
-    methods.push_back(trying({CodedValues{{{300, 150, 0, true}, by_warps}, 2, by_warps, 1}},
+    methods.push_back(trying({CodedValues{{{}, {300, 150}, true, by_warps}, 2, by_warps, 1}},
                              by_warps ? "coded-tiles" : "coded-segments"));
     for (const bool sorted : {false, true}) {
       methods.push_back(trying(
-          {CodedSlices{sorted, sorted ? 1 : 4, by_warps, sorted ? 0 : 2, 1e3, 1e3}},
+          {CodedSlices{{}, sorted, sorted ? 1 : 4, by_warps, sorted ? 0 : 2, 1e3, 1e3}},
           std::string("coded-slices") + (sorted ? "-sorted" : "") + (by_warps ? "-by-warps" : "")));
     }
   }
-  methods.push_back(trying({RowClasses{16, 1}}, "row-classes"));
+  methods.push_back(trying({RowClasses{{}, 16, 1}}, "row-classes"));
   methods.push_back(trying({MirroredDiagonals{}}, "mirrored-diagonals"));
-  methods.push_back(reshaped<Panels>("small", [](auto& own) { own = {30, 7}; }));
+  methods.push_back(reshaped<Panels>("small", [](auto& own) { own = {{}, 30, 7}; }));
   methods.push_back(reshaped<Panels>("beyond-scratch", [](auto& own) { own.panel_slots = 16384; }));
   return methods;
 }

@@ -59,11 +59,27 @@ inline Method trying(const std::vector<detail::AnyKernel>& kernels, const std::s
 }
 
 /// The named kernel, with `change` made to its parameters.
-template <class Parameters, class Change>
+template <class Kernel, class Change>
 Method reshaped(const std::string& variant, Change change) {
-  const std::string name = Parameters::traits.name;
-  return {name + "-" + variant, Options{name, Parameters::traits.has(detail::KernelTraits::packs)},
-          [change](detail::AnyKernel& kernel) { change(std::get<Parameters>(kernel)); }};
+  const std::string name = Kernel::traits.name;
+  return {name + "-" + variant, Options{name, Kernel::traits.has(detail::packs)},
+          [change](detail::AnyKernel& kernel) { change(std::get<Kernel>(kernel)); }};
+}
+
+/// That strategy of row-blocks, whichever the selector would take.
+template <class Strategy>
+Method row_blocks(const std::string& variant, const Strategy& strategy) {
+  const auto replace = [=](detail::AnyKernel& kernel) {
+    Strategy own = strategy;
+    std::visit(
+        [&](const auto& chosen) {
+          if constexpr (std::is_base_of_v<detail::PlainRows, std::decay_t<decltype(chosen)>>)
+            own.has_long_rows = chosen.has_long_rows;
+        },
+        kernel);
+    kernel = own;
+  };
+  return {"row-blocks-" + variant, Options{"row-blocks"}, replace};
 }
 
 /// The call without a handle, the selector's plans, and every kernel.

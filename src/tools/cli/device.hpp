@@ -3,7 +3,8 @@
 #pragma once
 
 #include <rowfold/detail/io/file_matrix.hpp>
-#include <rowfold/detail/plan/selector.hpp>
+#include <rowfold/detail/matrix/statistics.hpp>
+#include <rowfold/options.hpp>
 
 #include "tools/cli/arguments.hpp"
 

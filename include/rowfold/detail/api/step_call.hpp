@@ -32,12 +32,12 @@ auto residual_step(const Matrix& A, const B& b, const X& x, const R& r) {
              {{"x", Role::factor, footprint(x)},
               {"b", Role::input_or_output, footprint(b)},
               {"r", Role::output, footprint(r)}});
-  return Step<ScalarOf<R>>{StepKind::residual, read_only(b)};
+  return SolverStep<ScalarOf<R>>{StepKind::residual, read_only(b)};
 }
 
 template <class Exec, class Y, class Weight, class Diagonal, class B>
-Step<Y, ScalarOf<Diagonal>> smoother(StepKind kind, const Weight& weight,
-                                     const Diagonal& inverse_diagonal, const B& b) {
+SolverStep<Y, ScalarOf<Diagonal>> smoother(StepKind kind, const Weight& weight,
+                                           const Diagonal& inverse_diagonal, const B& b) {
   static_assert(
       rank_of<Diagonal> == 1 && can_read<Exec, Diagonal>,
       "rowfold: inverse_diagonal must be a rank-1 View that the execution space can read");
@@ -109,7 +109,7 @@ DotResult<Y> dot_result(Result& result) {
 
 /// Hands `body` the operands of the step, as a OneStep or a Many. y is what the step writes.
 template <class XView, class YView, class Y, class Diagonal, class Body>
-void with_step(const XView& x, const YView& y, const Step<Y, Diagonal>& step, Body body) {
+void with_step(const XView& x, const YView& y, const SolverStep<Y, Diagonal>& step, Body body) {
   const One<Y, Y> ops = operands_of({}, 1, x, 0, y);
   if constexpr (rank_of<YView> == 2) {
     if (ops.count != 1) {

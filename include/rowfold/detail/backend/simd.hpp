@@ -121,7 +121,7 @@ struct Slices {
   std::int64_t rows;
   const BasicSlice<std::uint32_t>* slices;
   const std::uint8_t* order;
-  const BasicStep<int, std::uint32_t>* steps;
+  const SliceStep<int, std::uint32_t>* steps;
   const char* columns;
   const A* values;
   bool cached;

@@ -18,7 +18,7 @@ inline constexpr int slot_bits = 14;
 inline constexpr int max_panel_slots = 1 << slot_bits;
 
 /// How a lane finds its column in a step.
-enum class Form : std::uint8_t {
+enum class ColumnForm : std::uint8_t {
   diagonal,  ///< The step's base plus the lane: nothing is stored per entry.
   narrow,    ///< The step's base plus a stored 16-bit offset.
   wide,      ///< A stored column.
@@ -42,7 +42,7 @@ struct alignas(16) BasicSlice {
 };
 
 template <class Index, class Mask>
-struct alignas(sizeof(Index) + sizeof(Mask) > 8 ? 16 : 8) BasicStep {
+struct alignas(sizeof(Index) + sizeof(Mask) > 8 ? 16 : 8) SliceStep {
   Index base;
   Mask mask;
 };

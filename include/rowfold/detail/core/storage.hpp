@@ -10,12 +10,33 @@
 #include <cstdint>
 #include <exception>
 #include <string>
+#include <type_traits>
 
 namespace rowfold::detail {
 
-/// What kernels see of any array: its type says nothing of owner, layout or memory space.
+/// What kernels see of any array: its type says nothing of owner, layout or memory space. An
+/// unmanaged View would do, but each of its types takes the compiler as long as a small kernel.
 template <class T>
-using Array = Kokkos::View<T*, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
+class Array {
+ public:
+  Array() = default;
+  KOKKOS_FUNCTION Array(T* data, std::int64_t length) : data_(data), length_(length) {}
+  template <class Writable, class = std::enable_if_t<std::is_same_v<const Writable, T>>>
+  KOKKOS_FUNCTION Array(const Array<Writable>& other)  // NOLINT(google-explicit-constructor)
+      : Array(other.data(), other.size()) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION T* data() const { return data_; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t size() const { return length_; }
+
+  template <class Index>
+  KOKKOS_FORCEINLINE_FUNCTION T& operator()(Index i) const {
+    return data_[i];
+  }
+
+ private:
+  T* data_ = nullptr;
+  std::int64_t length_ = 0;
+};
 
 /// Deals out consecutive arrays from a block of memory. Without a block it only counts.
 class Carver {

@@ -35,10 +35,10 @@ struct Fused : Plain {
 /// Several vectors always come with a step, which is idle in a plain product. Asking costs little
 /// beside their work, and spares a second copy of each kernel.
 template <class X, class Y, class Diagonal = Y>
-using Many = Fused<Operands<X, Y, max_width>, Step<Y, Diagonal>>;
+using Many = Fused<Operands<X, Y, max_width>, SolverStep<Y, Diagonal>>;
 
 template <class Y, class Diagonal = Y>
-using OneStep = Fused<One<Y, Y>, Step<Y, Diagonal>>;
+using OneStep = Fused<One<Y, Y>, SolverStep<Y, Diagonal>>;
 template <class Y>
 using OneDot = Fused<One<Y, Y>, Dot<Y>>;
 

@@ -34,7 +34,7 @@ struct UnitStride {
 
 /// One type for all kinds, so that a kernel is compiled once for them.
 template <class Y, class Diagonal = Y>
-struct Step {
+struct SolverStep {
   StepKind kind = StepKind::none;
   Strided<const Y> b = {};
   Strided<const Diagonal> inverse_diagonal = {};
@@ -44,7 +44,7 @@ struct Step {
 
   KOKKOS_FORCEINLINE_FUNCTION bool idle() const { return kind == StepKind::none; }
 
-  Step from(int vector) const {
+  SolverStep from(int vector) const {
     return {kind, b.from(0, vector), inverse_diagonal, w.from(0, vector), weight, momentum};
   }
 

@@ -1,56 +1,66 @@
-// What every kernel provides. A kernel is a struct of parameters, with its traits, and a
-// specialisation of Built with:
+// What every kernel provides. A kernel is a struct of launch parameters, which owns no memory,
+// with:
 //
-//   Built(exec, A, statistics, parameters);          builds its plan data
-//   void apply(exec, A, ops) const;                  neither allocates nor fences
-//   void scatter(exec, A, ops) const;                if it scatters: the transposed product
-//   void refresh(exec, values) const;                if it packs: copies the values again
-//   std::int64_t fused_tasks(exec, A, ops) const;    if it fuses: the warps or threads that apply
-//                                                    runs; zero if two share a row
-//   void compress(exec, A);                          if it compresses: reads the values again,
-//   Finding finding() const;                         and says what it has found in them
+//   static constexpr KernelTraits traits;
+//   void apply(exec, A, form, ops) const;                 neither allocates nor fences
+//   void scatter(exec, A, form, ops) const;               if it scatters: the transposed product
+//   std::int64_t fused_tasks(exec, A, form, ops) const;   if it fuses: the warps or threads that
+//                                                         apply runs; zero if two share a row
 #pragma once
 
-#include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/epilogue/fused.hpp>
-#include <rowfold/detail/kernels/traits.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
+#include <rowfold/detail/matrix/form.hpp>
 #include <rowfold/detail/matrix/operands.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
-
-#include <cstddef>
-#include <string>
 
 namespace rowfold::detail {
 
-template <class Parameters, class Exec, class Matrix>
-class Built;
-
-struct Finding {
-  /// If not, the kernel must not run.
-  bool pays = true;
-  std::string text = {};
-  /// What a product reads of A, indices included.
-  std::size_t bytes = 0;
-  bool symmetric = false;
+/// What a kernel can do.
+enum Ability {
+  packs = 1,          ///< Its form copies A's values,
+  compresses = 2,     ///< or depends on them, and may not suit them.
+  follows = 4,        ///< It relies on nothing that it keeps, so A's pattern may change.
+  deterministic = 8,  ///< It can serve options.deterministic.
+  scatters = 16,      ///< It multiplies by the transpose without building one.
+  wide = 32,          ///< It takes several vectors in one pass.
+  fuses = 64,         ///< It takes a solver step as it ends each row,
+  tallies = 128,      ///< or a dot product.
+  /// Where the selector may choose it. Elsewhere it runs too, but only the plain product of one
+  /// vector is compiled.
+  for_gpus = 256,
+  for_cpus = 512,
 };
+
+struct KernelTraits {
+  /// As users know it.
+  const char* name;
+  int abilities;
+  /// Tells it from the kernel that options name by that name, if it is another.
+  const char* strategy = "";
+
+  constexpr bool has(Ability ability) const { return (abilities & ability) != 0; }
+};
+
+struct NoForm {};
 
 /// The rest, with its defaults.
 struct Kernel {
-  /// An upper bound, before anything is built.
-  template <class Parameters>
-  static std::size_t bytes_needed(const Statistics&, const Parameters&) {
-    return 0;
-  }
-  std::size_t bytes() const { return 0; }
-  /// Whether a product writes to memory of the plan's, so that two must not overlap.
-  bool has_workspace() const { return false; }
+  /// What the prepared matrix keeps for it.
+  template <class Exec, class Matrix>
+  using Form = NoForm;
+
+  /// Kernels share a form if its type and this number are the same.
+  int form_key() const { return 0; }
+
   /// If it is wide.
-  template <class Ops>
-  int vectors_per_pass(const Ops&) const {
+  template <class Exec, class Matrix, class AnyForm, class Ops>
+  int vectors_per_pass(const Exec&, const Matrix&, const AnyForm&, const Ops&) const {
     return max_width;
   }
 };
+
+template <class AnyKernel, class Exec, class Matrix>
+using FormOf = typename AnyKernel::template Form<Exec, Matrix>;
 
 }  // namespace rowfold::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowfold/detail/backend/memory.hpp>
+#include <rowfold/detail/core/arguments.hpp>
 #include <rowfold/detail/core/errors.hpp>
 #include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
@@ -92,7 +93,7 @@ struct CsrRef : Pattern<Ordinal, Offset> {
   /// The same entries and values, at positions that count from `first`. It has no offsets.
   CsrRef from_first() const {
     const auto rest = [&](const auto& array) {
-      const auto length = static_cast<std::int64_t>(array.extent(0));
+      const std::int64_t length = array.size();
       return std::decay_t<decltype(array)>(array.data() + this->first, length - this->first);
     };
     const Graph shifted{this->rows, this->cols, 0, this->nnz(), {}, rest(this->entries)};
@@ -114,7 +115,7 @@ struct CsrRef : Pattern<Ordinal, Offset> {
 /// Narrows A's positions to those that its rows use, if the host can read them and they are sound.
 template <class Exec, class Matrix>
 Matrix trimmed_if_host(Matrix A) {
-  if (Backend<Exec>::gpu || A.rows == 0 || A.row_map.extent(0) == 0) return A;
+  if (Backend<Exec>::gpu || A.rows == 0 || A.row_map.size() == 0) return A;
   const std::int64_t first = A.row_begin(0), last = A.row_begin(A.rows);
   if (A.first <= first && first <= last && last <= A.last) {
     A.first = first;
@@ -248,7 +249,7 @@ CsrRefOf<Matrix> reference_to(const Matrix& A) {
 /// A matrix without entries may have no row_map either. Code that reads offsets then sees no rows.
 template <class Ref>
 Ref with_readable_rows(Ref A) {
-  if (A.row_map.extent(0) == 0) A.rows = 0;
+  if (A.row_map.size() == 0) A.rows = 0;
   return A;
 }
 

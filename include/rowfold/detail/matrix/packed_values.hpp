@@ -36,7 +36,7 @@ struct RefreshKernel {
 
   template <class Warp>
   KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t tile) const {
-    const auto count = static_cast<std::int64_t>(packed.values.extent(0));
+    const std::int64_t count = packed.values.size();
     for (int lane : warp) {
       const std::int64_t first = tile * Warp::lanes * run + lane;
       Offset sources[run];
@@ -62,7 +62,7 @@ template <class Exec>
 void PackedValues<Scalar, Offset>::refresh(const Exec& exec, Array<const Scalar> live) const {
   using Functor = RefreshKernel<Scalar, Offset>;
   static const std::string label = "rowfold::refresh_values";
-  const auto count = static_cast<std::int64_t>(values.extent(0));
+  const std::int64_t count = values.size();
   for_each_warp(label, exec, divide_up(count, Backend<Exec>::lanes * Functor::run),
                 Functor{*this, live});
 }

@@ -33,9 +33,7 @@ struct SpanHints {
   Spans spans;
   Array<Hint> starts = {};  ///< Without any, `find` always searches.
 
-  KOKKOS_FUNCTION std::int64_t count() const {
-    return static_cast<std::int64_t>(starts.extent(0)) - 1;
-  }
+  KOKKOS_FUNCTION std::int64_t count() const { return starts.size() - 1; }
 
   KOKKOS_FORCEINLINE_FUNCTION Ends guess(std::int64_t span) const {
     return {load(starts(span)), load(starts(span + 1))};

@@ -45,8 +45,10 @@ using ItemOf = std::conditional_t<std::is_same_v<typename Graph::Offset, int> &&
                                   std::uint32_t, std::uint64_t>;
 
 struct Spans {
-  std::int64_t length;
-  std::int64_t long_row;
+  /// Rows plus entries in a span.
+  std::int64_t length = 1;
+  /// A longer row may be cut between spans.
+  std::int64_t long_row = 0;
   /// Counts one mark in 2^row_shift, for a kernel to which a row costs less than an entry.
   int row_shift = 0;
 

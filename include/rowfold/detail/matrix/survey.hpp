@@ -57,7 +57,7 @@ struct Survey {
 
   /// The jobs that read all of a pattern with at most `nnz` entries, without those that sample it.
   static Survey checking(const Graph& pattern, std::int64_t nnz) {
-    const bool has_columns = pattern.rows > 0 && pattern.entries.extent(0) > 0;
+    const bool has_columns = pattern.rows > 0 && pattern.entries.size() > 0;
     return {pattern, divide_up(pattern.rows, SliceRows), 0, 0,
             has_columns ? divide_up(nnz, chunk) : 0};
   }
@@ -198,7 +198,7 @@ Statistics survey(const Exec& exec, const Pattern<Ordinal, Offset>& A, const cha
 
   const std::int64_t most_entries = trimmed_if_host<Exec>(A).nnz();
   Jobs jobs = Jobs::checking(A, most_entries);
-  if (A.entries.extent(0) > 0 && take_samples) {
+  if (A.entries.size() > 0 && take_samples) {
     jobs.row_samples = lesser<std::int64_t>(A.rows - 1, 1024);
     jobs.windows = lesser<std::int64_t>(divide_up(most_entries, 16384), 64);
   }

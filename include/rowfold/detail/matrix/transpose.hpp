@@ -3,6 +3,7 @@
 #pragma once
 
 #include <rowfold/detail/matrix/csr_ref.hpp>
+#include <rowfold/detail/matrix/form.hpp>
 #include <rowfold/detail/matrix/packed_values.hpp>
 #include <rowfold/detail/matrix/survey.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
@@ -105,9 +106,8 @@ void transpose_pattern(const Exec& exec, const Graph& A, Array<typename Graph::O
 }
 
 template <class Exec, class Matrix>
-class Transpose {
+class Transpose : public BasicForm<Exec, Matrix> {
   using Offset = typename Matrix::Offset;
-  using Values = Array<const typename Matrix::Scalar>;
 
  public:
   /// `stored` keeps a copy of the values too.
@@ -115,25 +115,23 @@ class Transpose {
     return bytes_of([&](Carver& carve) { Transpose().lay_out(carve, A, stored); });
   }
 
-  Transpose() = default;
-
   Transpose(const Exec& exec, const Matrix& A, bool stored) {
-    storage_ = {exec, "rowfold::transpose", [&](Carver& carve) { lay_out(carve, A, stored); }};
+    this->allocate(exec, "rowfold::transpose", [&](Carver& carve) { lay_out(carve, A, stored); });
     transpose_pattern(exec, A.graph(), row_map_, entries_, packed_.sources);
-    refresh(exec, A.values);
+    Transpose::refresh(exec, A);
   }
-
-  std::size_t bytes() const { return storage_.bytes(); }
 
   Matrix of(const Matrix& A) const {
     const typename Matrix::Graph graph{A.cols, A.rows, 0, A.nnz(), row_map_, entries_};
-    if (packed_.values.extent(0) > 0) return {graph, packed_.values, {}, A.block};
+    if (packed_.values.size() > 0) return {graph, packed_.values, {}, A.block};
     return {graph, A.values, packed_.sources, A.block};
   }
 
-  void refresh(const Exec& exec, Values live) const { packed_.refresh(exec, live); }
+  void refresh(const Exec& exec, const Matrix& A) override { packed_.refresh(exec, A.values); }
 
  private:
+  Transpose() = default;
+
   void lay_out(Carver& carve, const Matrix& A, bool stored) {
     carve(row_map_, A.cols + 1);
     carve(entries_, A.nnz());
@@ -144,7 +142,6 @@ class Transpose {
   Array<Offset> row_map_;
   Array<typename Matrix::Ordinal> entries_;
   PackedValues<typename Matrix::Scalar, Offset> packed_;
-  Storage<Exec> storage_;
 };
 
 }  // namespace rowfold::detail

@@ -16,9 +16,7 @@ struct BitArray {
   /// With a spare word, so that `from` may always read two.
   void lay_out(Carver& carve, std::int64_t bits) { carve(words, bits / 32 + 2); }
 
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t word_count() const {
-    return static_cast<std::int64_t>(words.extent(0));
-  }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t word_count() const { return words.size(); }
 
   KOKKOS_FUNCTION void set_atomically(std::int64_t index) const {
     Kokkos::atomic_fetch_or(&words(index >> 5), std::uint32_t{1} << (index & 31));

@@ -244,8 +244,7 @@ struct ScanInPlace {
 template <class Exec, class T>
 std::int64_t exclusive_scan(const Exec& exec, Array<T> counts) {
   std::int64_t total = 0;
-  Kokkos::parallel_scan("rowfold::scan",
-                        Range<Exec>(exec, 0, static_cast<std::int64_t>(counts.extent(0))),
+  Kokkos::parallel_scan("rowfold::scan", Range<Exec>(exec, 0, counts.size()),
                         ScanInPlace<T>{counts}, total);
   return total;
 }
@@ -260,8 +259,7 @@ struct Fill {
 
 template <class Exec, class T>
 void fill(const Exec& exec, Array<T> array, T value) {
-  for_each_index("rowfold::fill", exec, static_cast<std::int64_t>(array.extent(0)),
-                 Fill<T>{array, value});
+  for_each_index("rowfold::fill", exec, array.size(), Fill<T>{array, value});
 }
 
 }  // namespace rowfold::detail

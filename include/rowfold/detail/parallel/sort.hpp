@@ -49,7 +49,7 @@ struct RadixPass {
       }
     }
     warp.sync();
-    const auto end = lesser((index + 1) * batch, static_cast<std::int64_t>(from.keys.extent(0)));
+    const auto end = lesser((index + 1) * batch, from.keys.size());
     for (std::int64_t first = index * batch; first < end; first += Warp::lanes * rounds) {
       place(warp, first, end, cursors);
     }

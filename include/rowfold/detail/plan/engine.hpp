@@ -4,7 +4,6 @@
 
 #include <rowfold/detail/epilogue/second_pass.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
-#include <rowfold/detail/plan/hooks.hpp>
 #include <rowfold/detail/plan/selector.hpp>
 #include <rowfold/options.hpp>
 
@@ -13,13 +12,17 @@
 
 namespace rowfold::detail {
 
+struct Hooks;
+template <class Exec, class Matrix>
+struct OperatorMap;
+
 template <class Exec, class Scalar, class Ordinal, class Offset>
 class Engine {
  public:
   using Matrix = CsrRef<Scalar, Ordinal, Offset>;
 
-  /// Checks A's pattern, and sets up no use.
-  Engine(const Exec& exec, const Matrix& A, const Options& options, const Hooks& hooks);
+  /// Checks A's pattern, and sets up no use. `hooks` may be null.
+  Engine(const Exec& exec, const Matrix& A, const Options& options, const Hooks* hooks);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -40,6 +43,9 @@ class Engine {
   /// Of the latest use in that direction.
   const Decision& decision(bool transposed) const;
 
+  /// Its kernel's.
+  const KernelTraits& traits(bool transposed) const;
+
   static Decision pick(const Exec& exec, const Matrix& A, const Options& options, Use use);
 
   /// With no analysis, allocation or fence.
@@ -48,8 +54,7 @@ class Engine {
                                  const Ops& ops);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<OperatorMap<Exec, Matrix>> map_;
 };
 
 template <class Exec, class UserMatrix, class Ref = CsrRefOf<UserMatrix>>

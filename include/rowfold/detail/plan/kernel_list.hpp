@@ -1,30 +1,35 @@
-// Every kernel, as its parameters. Plain data, which the selector fills in.
+// Every kernel.
 #pragma once
 
-#include <rowfold/detail/kernels/blocks/parameters.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
-#include <rowfold/detail/kernels/host/parameters.hpp>
-#include <rowfold/detail/kernels/panels/parameters.hpp>
-#include <rowfold/detail/kernels/rows/parameters.hpp>
-#include <rowfold/detail/kernels/sliced/parameters.hpp>
-#include <rowfold/detail/kernels/tiles/parameters.hpp>
+#include <rowfold/detail/kernels/blocks/block_rows.hpp>
+#include <rowfold/detail/kernels/compressed/coded_slices.hpp>
+#include <rowfold/detail/kernels/compressed/coded_values.hpp>
+#include <rowfold/detail/kernels/compressed/host_mirrored_blocks.hpp>
+#include <rowfold/detail/kernels/compressed/mirrored_blocks.hpp>
+#include <rowfold/detail/kernels/compressed/mirrored_diagonals.hpp>
+#include <rowfold/detail/kernels/compressed/row_classes.hpp>
+#include <rowfold/detail/kernels/host/row_blocks.hpp>
+#include <rowfold/detail/kernels/panels/panels.hpp>
+#include <rowfold/detail/kernels/rows/lane_per_vector.hpp>
+#include <rowfold/detail/kernels/rows/row_per_thread.hpp>
+#include <rowfold/detail/kernels/rows/team_per_row.hpp>
+#include <rowfold/detail/kernels/sliced/sell.hpp>
+#include <rowfold/detail/kernels/sliced/slices.hpp>
+#include <rowfold/detail/kernels/tiles/checked_tiles.hpp>
+#include <rowfold/detail/kernels/tiles/merge_path.hpp>
+#include <rowfold/detail/kernels/tiles/nnz_atomic.hpp>
+#include <rowfold/detail/kernels/tiles/tiles.hpp>
 
 #include <variant>
-#include <vector>
 
 namespace rowfold::detail {
 
 using AnyKernel =
     std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, CheckedTiles, Slices,
-                 RowBlocks, Ell, Sell, Panels, LanePerVector, Blocks, CodedValues, CodedSlices,
-                 RowClasses, MirroredDiagonals, MirroredBlocks, HostMirroredBlocks>;
+                 PlainRows, Ell, Sell, Panels, LanePerVector, ScannedRows, SegmentedRows,
+                 GroupedRows, DenseRows, InterleavedRows, PrivateSums, BlockRows, CodedValues,
+                 CodedSlices, RowClasses, MirroredDiagonals, MirroredBlocks, HostMirroredBlocks>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
-
-/// Whether the plan data built for one serves the other.
-bool share_data(const AnyKernel& one, const AnyKernel& other);
-
-/// The kernels for any CrsMatrix, with blank parameters. Options name one of these.
-const std::vector<AnyKernel>& named_kernels();
 
 }  // namespace rowfold::detail

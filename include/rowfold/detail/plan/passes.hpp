@@ -1,4 +1,4 @@
-// Runs a built kernel on any operands: cuts the vectors into the passes that it takes, and follows
+// Runs a kernel on any operands: cuts the vectors into the passes that it takes, and follows
 // it with the step if it cannot fuse that.
 #pragma once
 
@@ -10,19 +10,20 @@
 namespace rowfold::detail {
 
 /// Whether the kernel is compiled with that feature for this execution space.
-template <class Parameters, class Exec>
-constexpr bool offers(KernelTraits::Flag feature) {
-  constexpr KernelTraits traits = Parameters::traits;
-  if (Backend<Exec>::gpu) return traits.has(feature) && traits.has(KernelTraits::for_gpus);
-  return traits.has(feature) && (traits.has(KernelTraits::for_cpus) || has_warps<Exec>);
+template <class Kernel, class Exec>
+constexpr bool offers(Ability feature) {
+  constexpr KernelTraits traits = Kernel::traits;
+  if (Backend<Exec>::gpu) return traits.has(feature) && traits.has(for_gpus);
+  return traits.has(feature) && (traits.has(for_cpus) || has_warps<Exec>);
 }
 
-template <class Parameters, class Exec, class Matrix>
+template <class Kernel, class Exec, class Matrix>
 struct Passes {
-  const Built<Parameters, Exec, Matrix>& kernel;
+  const Kernel& kernel;
   const Exec& exec;
   const Matrix& A;
-  bool scatters;
+  const FormOf<Kernel, Exec, Matrix>& form;
+  bool transposed;
 
   template <class X, class Y>
   void operator()(const One<X, Y>& ops) const {
@@ -31,8 +32,8 @@ struct Passes {
 
   template <class Y, class Diagonal>
   void operator()(const OneStep<Y, Diagonal>& ops) const {
-    if constexpr (has<KernelTraits::fuses>) {
-      if (can_fuse(ops)) return kernel.apply(exec, A, ops);
+    if constexpr (has<fuses>) {
+      if (can_fuse(ops)) return kernel.apply(exec, A, form, ops);
     }
     run(plain(ops));
     sweep_all(exec, ops);
@@ -45,12 +46,12 @@ struct Passes {
       return sweep_all(exec, ops);
     }
     int width = 1;
-    if constexpr (has<KernelTraits::wide>) width = kernel.vectors_per_pass(ops);
+    if constexpr (has<wide>) width = kernel.vectors_per_pass(exec, A, form, ops);
     for (int first = 0; first < ops.count; first += width) {
       const int count = lesser(width, ops.count - first);
       if (count == 1) {
         run_one(ops, first);
-      } else if constexpr (has<KernelTraits::wide>) {
+      } else if constexpr (has<wide>) {
         run(ops.some(first, count));
       }
     }
@@ -61,11 +62,11 @@ struct Passes {
   template <class Y>
   std::int64_t tally([[maybe_unused]] OneDot<Y>& ops,
                      [[maybe_unused]] DotParts<Exec>& parts) const {
-    if constexpr (has<KernelTraits::tallies>) {
-      const std::int64_t tasks = kernel.fused_tasks(exec, A, ops);
+    if constexpr (has<tallies>) {
+      const std::int64_t tasks = kernel.fused_tasks(exec, A, form, ops);
       ops.step.parts = tasks > 0 ? parts.template reserve<Widened<Y>>(exec, tasks) : nullptr;
       if (ops.step.parts == nullptr) return 0;
-      kernel.apply(exec, A, ops);
+      kernel.apply(exec, A, form, ops);
       return tasks;
     } else {
       return 0;
@@ -73,13 +74,13 @@ struct Passes {
   }
 
  private:
-  template <KernelTraits::Flag feature>
-  static constexpr bool has = offers<Parameters, Exec>(feature);
+  template <Ability feature>
+  static constexpr bool has = offers<Kernel, Exec>(feature);
 
   template <class Ops>
   bool can_fuse([[maybe_unused]] const Ops& ops) const {
-    if constexpr (has<KernelTraits::fuses>) {
-      return kernel.fused_tasks(exec, A, ops) > 0;
+    if constexpr (has<fuses>) {
+      return kernel.fused_tasks(exec, A, form, ops) > 0;
     } else {
       return false;
     }
@@ -87,7 +88,7 @@ struct Passes {
 
   template <class X, class Y, class Diagonal>
   void run_one(const Many<X, Y, Diagonal>& ops, int vector) const {
-    if constexpr (has<KernelTraits::fuses> && std::is_same_v<X, Y>) {
+    if constexpr (has<fuses> && std::is_same_v<X, Y>) {
       if (takes_a_step(ops)) {
         return (*this)(OneStep<Y, Diagonal>{ops.one(vector), ops.step.from(vector)});
       }
@@ -97,18 +98,12 @@ struct Passes {
 
   template <class Ops>
   void run(const Ops& ops) const {
-    if constexpr (Parameters::traits.has(KernelTraits::scatters)) {
-      if (scatters) return kernel.scatter(exec, A, ops);
+    if constexpr (Kernel::traits.has(scatters)) {
+      if (transposed) return kernel.scatter(exec, A, form, ops);
     }
-    kernel.apply(exec, A, ops);
+    kernel.apply(exec, A, form, ops);
   }
 };
-
-template <class Parameters, class Exec, class Matrix>
-Passes<Parameters, Exec, Matrix> passes_of(const Built<Parameters, Exec, Matrix>& kernel,
-                                           const Exec& exec, const Matrix& A, bool scatters) {
-  return {kernel, exec, A, scatters};
-}
 
 /// If alpha is zero or A has no entries, y is only scaled, and neither A nor x is read.
 template <class Exec, class Matrix, class Ops>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rowfold/detail/backend/device.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
+#include <rowfold/detail/matrix/prepared.hpp>
 #include <rowfold/detail/plan/kernel_list.hpp>
 #include <rowfold/options.hpp>
 
@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -55,18 +56,13 @@ struct Problem {
   int block = 1;
 };
 
-/// How a kernel gets at op(A).
-enum class Route {
-  direct,   ///< It reads A's rows.
-  scatter,  ///< It reads A's rows and adds them into y.
-  pattern,  ///< It reads the rows of a transposed pattern, which points into A's live values.
-  stored,   ///< It reads the rows of a transposed copy.
-};
-
-struct Candidate {
+/// A kernel with its parameters, and why it suits.
+struct Choice {
   AnyKernel kernel;
-  Route route = Route::direct;
   std::string reason;
+  Route route = Route::direct;
+  /// The memory that it would add to the plan, at most. The plan fills that in.
+  std::size_t bytes = 0;
 
   const char* name() const { return traits_of(kernel).name; }
 };
@@ -74,29 +70,28 @@ struct Candidate {
 /// The kernel that options name, if any. Throws if it is unknown, or if they contradict each other.
 std::optional<AnyKernel> named_kernel(const Options& options, int block);
 
-/// Whether these options need more of the pattern than hints, in products with A or its transpose.
-bool derives_from_pattern(const Options& options, int block, bool transposed);
+/// Whether products with A, or with its transpose, get only kernels that follow a changing pattern.
+/// Other options need more of the pattern than hints.
+bool follows_pattern(const Options& options, int block, bool transposed);
+
+/// The ways to op(A) that are worth a look, best first.
+std::vector<Route> routes_for(const Problem& problem, const Options& options);
 
 /// Kernels for the problem, best first. Unless options name a kernel, the last needs no memory.
-std::vector<Candidate> select(const Problem& problem, const Options& options, Route route);
+/// With options.tune, the others that it should time come after those.
+std::vector<Choice> select(const Problem& problem, const Options& options, Route route);
 
-/// `select`'s candidates, and then the others that options.tune should time.
-std::vector<Candidate> plausible(const Problem& problem, const Options& options, Route route);
+/// The first of those for mode N, without the reasons, which take most of the time.
+AnyKernel first_choice(const Problem& problem, const Options& options);
 
-struct Timed {
-  Candidate candidate;
-  double seconds = 0;
-};
-
+/// A kernel that options.tune has timed, and its seconds.
+using Timed = std::pair<const Choice*, double>;
 std::string describe_trial(const std::vector<Timed>& times);
 
-/// The start of a reason: what a kernel has found in the values, and the bytes that it reads.
-std::string describe_finding(const std::string& found, std::size_t bytes, std::int64_t entries);
-
-/// Whether a transposed product should read a transposed matrix rather than scatter.
-bool worth_transposing(const Problem& problem, const Options& options);
+/// The start of a reason: what a form has found in the values, and the bytes that a product reads.
+std::string describe_fit(const ValueFit& fit, std::int64_t entries);
 
 /// The kernel for a call that knows no more of A than its size. No row can make it slow.
-std::variant<MergePath, LanePerVector, RowBlocks, Blocks> without_set_up(const Problem& problem);
+std::variant<MergePath, LanePerVector, PlainRows, BlockRows> without_set_up(const Problem& problem);
 
 }  // namespace rowfold::detail

@@ -79,7 +79,7 @@ struct ListLongRows {
     const std::int64_t length = A.row_length(row);
     if (length < 2 * piece_entries) return;
     const auto pieces = static_cast<int>(length / piece_entries);
-    if (final && rows.extent(0) > 0) {
+    if (final && rows.size() > 0) {
       rows(sum / one_row) = {row, static_cast<int>(sum % one_row), pieces};
     }
     sum += one_row + pieces;

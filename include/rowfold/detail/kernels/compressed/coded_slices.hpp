@@ -4,11 +4,10 @@
 // It keeps no map to A's values: a row's entries come in their own order, as the steps' masks say.
 #pragma once
 
-#include <rowfold/detail/kernels/compressed/own_values.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/value_coder.hpp>
+#include <rowfold/detail/kernels/host/row_blocks.hpp>
 #include <rowfold/detail/kernels/sliced/padded_lane.hpp>
-#include <rowfold/detail/kernels/sliced/slicer.hpp>
+#include <rowfold/detail/kernels/sliced/sliced_form.hpp>
 #include <rowfold/detail/kernels/sliced/vector_slices.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -62,7 +61,7 @@ struct SliceOrder {
   int shift;
 
   KOKKOS_FUNCTION Part operator()(std::int64_t part) const {
-    const auto count = static_cast<std::int64_t>(pattern.slices.extent(0));
+    const std::int64_t count = pattern.slices.size();
     return {A, pattern, part << shift, lesser((part + 1) << shift, count)};
   }
 };
@@ -104,7 +103,7 @@ struct CodedSlicesKernel {
   template <class Warp>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Warp& warp, std::int64_t run) const {
     const auto first = static_cast<int>(Warp::uniform(run) << run_shift);
-    const int end = lesser(first + (1 << run_shift), static_cast<int>(pattern.slices.extent(0)));
+    const int end = lesser(first + (1 << run_shift), static_cast<int>(pattern.slices.size()));
     const ValuePart part = coded.part_of(first);
     if (run_shift > 0) prefetch_run(warp, first, end, part);
     ROWFOLD_UNROLL_BY_1
@@ -142,7 +141,8 @@ struct CodedSlicesKernel {
     warp.prefetch_all(
         pattern.template columns_of<char>(from),
         static_cast<int>((to.first_unit - from.first_unit) * column_unit +
-                         to.steps * Sliced::stored_bytes(static_cast<Form>(to.form), to.leaders)));
+                         to.steps *
+                             Sliced::stored_bytes(static_cast<ColumnForm>(to.form), to.leaders)));
   }
 
   template <class Body>
@@ -174,98 +174,111 @@ struct CodedSlicesKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<CodedSlices, Exec, Matrix> : public Kernel {
-  using Scalar = typename Matrix::Scalar;
-  using Builder = Slicer<Exec, Matrix>;
-  using Sliced = typename Builder::Sliced;
-  using Coder = ValueCoder<Exec, Scalar>;
-  static_assert(CodedSlices::most_part_rows * longest_coded_row <
-                1 << ValueSet<Scalar>::entry_bits);
+struct CodedSlices : Kernel {
+  static constexpr KernelTraits traits{
+      "coded-slices", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
+  static constexpr int most_part_rows = 4096;
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const CodedSlices& parameters) {
-    return Builder::bytes_needed(statistics, rules(parameters)) +
-           Coder::bytes_needed(divide_up(statistics.rows, Sliced::lanes), parameters.part_shift,
-                               statistics.nnz, parameters.most_share);
+  /// Sort rows by length within a window.
+  bool sort_rows = false;
+  /// 2^part_shift slices share a table.
+  int part_shift = 0;
+  /// Give each lane of a warp a row, and not each lane of a vector register.
+  bool by_warps = true;
+  /// A warp takes 2^run_shift slices: no more than a part has, nor than it has lanes.
+  int run_shift = 0;
+  /// It pays if the values, with their padding, shrink to this share of their bytes,
+  double most_share = 0.6;
+  /// and if the slices have at most this many places for each entry.
+  double most_padding = 2;
+
+  /// A padded place costs its code, and about as much again in work.
+  template <class Matrix>
+  SliceRules rules() const {
+    return {sort_rows, false, false, 3};
   }
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics,
-        const CodedSlices& parameters)
-      : parameters_(parameters) {
-    if (hardly_repeats<Exec>(A, parameters.most_share)) return;
-    finding_.text = "A's rows are too long or too uneven";
-    if (statistics.longest > longest_coded_row) return;
-    sliced_ = {exec, A, statistics, rules(parameters)};
-    if (static_cast<double>(sliced_.pattern.places()) >
-        parameters.most_padding * static_cast<double>(A.nnz()))
-      return;
-    coder_ = {exec, sliced_.count(), parameters.part_shift};
-    compress(exec, A);
-  }
+  template <class Exec, class Matrix>
+  struct Form : SlicedForm<Exec, Matrix> {
+    using Base = SlicedForm<Exec, Matrix>;
+    using Scalar = typename Matrix::Scalar;
+    static_assert(most_part_rows * longest_coded_row < 1 << ValueSet<Scalar>::entry_bits);
+    ValueCoder<Exec, Scalar> coder;
 
-  std::size_t bytes() const { return sliced_.bytes() + coder_.bytes(); }
-  const Finding& finding() const { return finding_; }
+    static std::size_t bytes_needed(const Statistics& statistics, const CodedSlices& kernel) {
+      return Base::bytes_needed(statistics, kernel) +
+             decltype(coder)::bytes_needed(divide_up(statistics.rows, Backend<Exec>::lanes),
+                                           kernel.part_shift, statistics.nnz, kernel.most_share);
+    }
 
-  void compress(const Exec& exec, const Matrix& A) {
-    finding_ =
-        coder_.code(exec, SliceOrder<Matrix, Sliced>{A, sliced_.pattern, parameters_.part_shift},
-                    A.nnz(), parameters_.most_share);
-    finding_.bytes += sliced_.bytes();
-  }
+    Form(const Exec& exec, const Matrix& A, const Statistics& statistics,
+         const CodedSlices& kernel) {
+      this->fit = no_repeats();
+      if (hardly_repeats<Exec>(A, kernel.most_share)) return;
+      this->fit.text = "A's rows are too long or too uneven";
+      if (statistics.longest > longest_coded_row) return;
+      this->build(exec, A, statistics, kernel);
+      if (static_cast<double>(this->pattern.places()) >
+          kernel.most_padding * static_cast<double>(A.nnz()))
+        return;
+      coder = {exec, this->count(), kernel.part_shift, kernel.most_share};
+      Form::refresh(exec, A);
+    }
 
-  template <class Ops>
+    std::size_t bytes() const override { return Base::bytes() + coder.bytes(); }
+
+    void refresh(const Exec& exec, const Matrix& A) override {
+      using Order = SliceOrder<Matrix, typename Base::Sliced>;
+      this->fit = coder.code(exec, Order{A, this->pattern, coder.coded().shift}, A.nnz());
+      this->fit.bytes += Base::bytes();
+    }
+  };
+
+  template <class Exec, class Matrix, class Ops>
   std::int64_t fused_tasks([[maybe_unused]] const Exec& exec, const Matrix&,
-                           [[maybe_unused]] const Ops& ops) const {
-    if (by_warps()) return runs();
-    if constexpr (decodes<Ops>) {
-      if (has_contiguous_routines(ops)) return vector_slice_tasks(exec, sliced_.pattern, ops);
+                           const Form<Exec, Matrix>& form, [[maybe_unused]] const Ops& ops) const {
+    if (takes_warps<Exec>()) return runs(form.count());
+    if constexpr (decodes<Exec, Matrix, Ops>) {
+      if (has_contiguous_routines(ops)) return vector_slice_tasks(exec, form.pattern, ops);
     }
     return 0;
   }
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, [[maybe_unused]] const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     static const std::string label = "rowfold::coded-slices";
     if constexpr (has_warps<Exec>) {
       constexpr int resident = sizeof(typename Ops::Y) <= 8 ? 1536 : 768;
-      const CodedSlicesKernel<Sliced, Scalar, Ops> functor{
-          sliced_.pattern, coder_.coded(), parameters_.run_shift, slope(A, ops), ops};
-      if (by_warps()) return for_each_warp<resident>(label, exec, runs(), tallied(functor));
+      const int slope =
+          ops.x.contiguous() && A.cols <= 4 * A.rows ? static_cast<int>(256 * A.cols / A.rows) : 0;
+      const CodedSlicesKernel<decltype(form.pattern), typename Matrix::Scalar, Ops> functor{
+          form.pattern, form.coder.coded(), run_shift, slope, ops};
+      if (takes_warps<Exec>())
+        return for_each_warp<resident>(label, exec, runs(form.count()), tallied(functor));
     }
-    if constexpr (decodes<Ops>) {
+    if constexpr (decodes<Exec, Matrix, Ops>) {
       if (has_contiguous_routines(ops)) {
-        return sum_vector_slices(label, exec, A, sliced_.pattern, nullptr,
-                                 coder_.coded().for_routines(), ops);
+        return sum_vector_slices(label, exec, A, form.pattern, nullptr,
+                                 form.coder.coded().for_routines(), ops);
       }
     }
     multiply_by_own_values(exec, A, ops);
   }
 
  private:
-  template <class Ops>
-  static constexpr bool decodes = slices_fit_registers<Exec, Matrix, Ops> && !is_complex<Scalar>;
+  template <class Exec, class Matrix, class Ops>
+  static constexpr bool decodes =
+      slices_fit_registers<Exec, Matrix, Ops> && !is_complex<typename Matrix::Scalar>;
 
-  /// A padded place costs its code, and about as much again in work.
-  static SliceRules rules(const CodedSlices& parameters) {
-    return {parameters.sort_rows, false, false, 3};
+  std::int64_t runs(std::int64_t slices) const {
+    return divide_up(slices, std::int64_t{1} << run_shift);
   }
 
-  template <class Ops>
-  static int slope(const Matrix& A, const Ops& ops) {
-    return ops.x.contiguous() && A.cols <= 4 * A.rows ? static_cast<int>(256 * A.cols / A.rows) : 0;
+  template <class Exec>
+  bool takes_warps() const {
+    return Backend<Exec>::gpu || (has_warps<Exec> && by_warps);
   }
-
-  std::int64_t runs() const {
-    return divide_up(sliced_.count(), std::int64_t{1} << parameters_.run_shift);
-  }
-
-  bool by_warps() const { return Backend<Exec>::gpu || (has_warps<Exec> && parameters_.by_warps); }
-
-  CodedSlices parameters_;
-  Builder sliced_;
-  Coder coder_;
-  Finding finding_ = Coder::not_found();
 };
 
 }  // namespace rowfold::detail

@@ -2,9 +2,8 @@
 // and looks each value up. A CPU decodes a span into its L1 cache, and sums that by segments.
 #pragma once
 
-#include <rowfold/detail/kernels/compressed/own_values.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/value_coder.hpp>
+#include <rowfold/detail/kernels/host/row_blocks.hpp>
 #include <rowfold/detail/kernels/tiles/tiles.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -67,72 +66,79 @@ struct SpanOrder {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<CodedValues, Exec, Matrix> : public Kernel {
-  using Scalar = typename Matrix::Scalar;
-  using Coder = ValueCoder<Exec, Scalar>;
+/// On a CPU, the spans' length and long_row add up to at most longest_coded_span.
+struct CodedValues : Tiles {
+  static constexpr KernelTraits traits{
+      "coded-values", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const CodedValues& parameters) {
-    const std::int64_t spans =
-        spans_of(parameters.tiles.layout).count(statistics.rows, statistics.nnz);
-    return Built<Tiles, Exec, Matrix>::bytes_needed(statistics, parameters.tiles) +
-           Coder::bytes_needed(spans, parameters.part_shift, statistics.nnz, parameters.most_share);
+  /// 2^part_shift spans share a table.
+  int part_shift = 0;
+  /// Walk tiles by warps, and not segments by vector registers.
+  bool by_warps = true;
+  /// It pays if the values shrink to this share of their bytes.
+  double most_share = 0.7;
+
+  template <class Exec, class Matrix>
+  struct Form : TileForm<Exec, Matrix> {
+    using Tiled = TileForm<Exec, Matrix>;
+    ValueCoder<Exec, typename Matrix::Scalar> coder;
+
+    static std::size_t bytes_needed(const Statistics& statistics, const CodedValues& kernel) {
+      return Tiled::bytes_needed(statistics, kernel) +
+             decltype(coder)::bytes_needed(kernel.spans.count(statistics.rows, statistics.nnz),
+                                           kernel.part_shift, statistics.nnz, kernel.most_share);
+    }
+
+    Form(const Exec& exec, const Matrix& A, const Statistics& statistics,
+         const CodedValues& kernel) {
+      this->fit = no_repeats();
+      if (hardly_repeats<Exec>(A, kernel.most_share)) return;
+      this->build(exec, A.graph(), statistics, kernel.spans, kernel.narrow);
+      coder = {exec, this->data.spans(), kernel.part_shift, kernel.most_share};
+      Form::refresh(exec, A);
+    }
+
+    std::size_t bytes() const override { return Tiled::bytes() + coder.bytes(); }
+
+    void refresh(const Exec& exec, const Matrix& A) override {
+      this->fit = coder.code(
+          exec, SpanOrder<Matrix>{A.from_first(), this->data, coder.coded().shift}, A.nnz());
+      this->fit.bytes += Tiled::bytes() +
+                         (this->data.narrow.any() ? 0 : A.nnz() * sizeof(typename Matrix::Ordinal));
+    }
+  };
+
+  template <class Exec, class Matrix, class Ops>
+  std::int64_t fused_tasks(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+                           const Ops& ops) const {
+    const bool by_spans = walks_tiles<Exec>() || runs_real_routines<Exec, Matrix>(ops);
+    return by_spans ? Tiles::fused_tasks(exec, A, form, ops) : 0;
   }
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics,
-        const CodedValues& parameters)
-      : parameters_(parameters) {
-    if (hardly_repeats<Exec>(A, parameters.most_share)) return;
-    const TileLayout& layout = parameters.tiles.layout;
-    storage_ = {exec, "rowfold::coded-values",
-                [&](Carver& carve) { tiles_.lay_out(carve, statistics, layout); }};
-    build_tiles(exec, A.graph(), spans_of(layout), tiles_);
-    coder_ = {exec, tiles_.spans(), parameters.part_shift};
-    compress(exec, A);
-  }
-
-  std::size_t bytes() const { return storage_.bytes() + coder_.bytes(); }
-  const Finding& finding() const { return finding_; }
-
-  void compress(const Exec& exec, const Matrix& A) {
-    finding_ = coder_.code(exec, SpanOrder<Matrix>{A.from_first(), tiles_, parameters_.part_shift},
-                           A.nnz(), parameters_.most_share);
-    finding_.bytes +=
-        storage_.bytes() + (tiles_.narrow.any() ? 0 : A.nnz() * sizeof(typename Matrix::Ordinal));
-  }
-
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix&, const Ops& ops) const {
-    const bool by_spans = by_warps() || runs_real_routines<Exec, Matrix>(ops);
-    return by_spans && !tiles_.cut_rows.any() ? tiles_.spans() : 0;
-  }
-
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, [[maybe_unused]] const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     static const std::string label = "rowfold::coded-values";
     if constexpr (has_warps<Exec>) {
-      using Functor = TilesKernel<Matrix, Ops, CodedSource<Scalar>>;
-      if (by_warps()) {
-        return launch_tiles(label, exec, tiles_.spans(), parameters_.tiles.banded,
-                            Functor{A.from_first(), tiles_, ops, false, {coder_.coded()}});
+      using Functor = TilesKernel<Matrix, Ops, CodedSource<typename Matrix::Scalar>>;
+      if (walks_tiles<Exec>()) {
+        return run(label, exec, form.data.spans(),
+                   Functor{A.from_first(), form.data, ops, false, {form.coder.coded()}});
       }
     }
     if constexpr (vectorizable_as_real<Exec, Matrix, Ops>) {
-      if (has_contiguous_routines(ops))
-        return sum_by_segments(label, exec, A, tiles_, ops, coder_.coded().for_routines());
+      if (has_contiguous_routines(ops)) {
+        return sum_by_segments(label, exec, A, form.data, ops, form.coder.coded().for_routines());
+      }
     }
     multiply_by_own_values(exec, A, ops);
   }
 
  private:
-  bool by_warps() const { return Backend<Exec>::gpu || (has_warps<Exec> && parameters_.by_warps); }
-
-  CodedValues parameters_;
-  TileData<Matrix> tiles_;
-  Storage<Exec> storage_;
-  Coder coder_;
-  Finding finding_ = Coder::not_found();
+  template <class Exec>
+  bool walks_tiles() const {
+    return Backend<Exec>::gpu || (has_warps<Exec> && by_warps);
+  }
 };
 
 }  // namespace rowfold::detail

@@ -4,10 +4,9 @@
 #pragma once
 
 #include <rowfold/detail/backend/simd_compressed.hpp>
-#include <rowfold/detail/kernels/compressed/own_values.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/symmetric_blocks.hpp>
 #include <rowfold/detail/kernels/compressed/whole_rows.hpp>
+#include <rowfold/detail/kernels/host/row_blocks.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -111,90 +110,96 @@ struct SharedBlocksKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<HostMirroredBlocks, Exec, Matrix> : public Kernel {
-  using Scalar = typename Matrix::Scalar;
-  static constexpr bool has_routines = decodes_on_host<Exec, Matrix, One<Scalar, Scalar>>;
+struct HostMirroredBlocks : Kernel {
+  static constexpr KernelTraits traits{
+      "mirrored-blocks", compresses | deterministic | fuses | tallies | for_cpus, "by shares"};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics,
-                                  const HostMirroredBlocks& parameters) {
-    SharedBlocks<Matrix> half{{}, parameters.size, parameters.shares};
-    return bytes_of([&](Carver& carve) { half.lay_out_rows(carve, statistics.rows); }) +
-           bytes_of([&](Carver& carve) {
-             half.lay_out_blocks(carve, most_blocks(statistics.nnz, parameters));
-           });
+  int size = 3;
+  /// One for each thread.
+  int shares = 1;
+  /// It pays if the stored values are at most this share of A's.
+  double most_share = 0.75;
+
+  std::int64_t most_blocks(std::int64_t nnz) const {
+    return static_cast<std::int64_t>(most_share * static_cast<double>(nnz)) / (size * size);
   }
 
-  Built([[maybe_unused]] const Exec& exec, const Matrix& A, const Statistics&,
-        const HostMirroredBlocks& parameters)
-      : half_{A, parameters.size, parameters.shares} {
-    if constexpr (has_routines) {
-      finding_ = find_symmetric_blocks(exec, A, half_.size);
-      if (!finding_.pays) return;
-      rows_ = {exec, "rowfold::mirrored-blocks",
-               [&](Carver& carve) { half_.lay_out_rows(carve, A.rows); }};
-      fill(exec, half_.starts, std::int64_t{0});
-      for_each_index("rowfold::mirrored-blocks::count", exec, half_.shares,
-                     CountKeptBlocks<Matrix>{half_});
-      const std::int64_t blocks = exclusive_scan(exec, half_.starts);
-      if (blocks > most_blocks(A.nnz(), parameters)) {
-        finding_ = {false,
-                    "too few of A's blocks lie in one thread's share with their mirror images"};
-        return;
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    using Scalar = typename Matrix::Scalar;
+    static constexpr bool has_routines = decodes_on_host<Exec, Matrix, One<Scalar, Scalar>>;
+    SharedBlocks<Matrix> half;
+
+    static std::size_t bytes_needed(const Statistics& statistics,
+                                    const HostMirroredBlocks& kernel) {
+      SharedBlocks<Matrix> sizes{{}, kernel.size, kernel.shares};
+      return bytes_of([&](Carver& carve) { sizes.lay_out_rows(carve, statistics.rows); }) +
+             bytes_of([&](Carver& carve) {
+               sizes.lay_out_blocks(carve, kernel.most_blocks(statistics.nnz));
+             });
+    }
+
+    Form([[maybe_unused]] const Exec& exec, const Matrix& A, const Statistics&,
+         const HostMirroredBlocks& kernel)
+        : half{A, kernel.size, kernel.shares} {
+      this->fit = no_symmetric_blocks();
+      if constexpr (has_routines) {
+        const char* label = "rowfold::mirrored-blocks";
+        this->fit = find_symmetric_blocks(exec, A, half.size);
+        if (!this->fit.pays) return;
+        this->allocate(exec, label, [&](Carver& carve) { half.lay_out_rows(carve, A.rows); });
+        fill(exec, half.starts, std::int64_t{0});
+        for_each_index("rowfold::mirrored-blocks::count", exec, half.shares,
+                       CountKeptBlocks<Matrix>{half});
+        const std::int64_t blocks = exclusive_scan(exec, half.starts);
+        if (blocks > kernel.most_blocks(A.nnz())) {
+          this->fit = {false,
+                       "too few of A's blocks lie in one thread's share with their mirror images"};
+          return;
+        }
+        this->allocate(exec, label, [&](Carver& carve) { half.lay_out_blocks(carve, blocks); });
+        fill(exec, half.pending, Scalar(0));
+        for (std::int64_t i = blocks * half.size * half.size; i < half.values.size(); ++i)
+          half.values(i) = 0;
+        store(exec);
       }
-      blocks_ = {exec, "rowfold::mirrored-blocks",
-                 [&](Carver& carve) { half_.lay_out_blocks(carve, blocks); }};
-      fill(exec, half_.pending, Scalar(0));
-      for (std::size_t i = blocks * half_.size * half_.size; i < half_.values.extent(0); ++i)
-        half_.values(i) = 0;
-      store(exec);
     }
-  }
 
-  std::size_t bytes() const { return rows_.bytes() + blocks_.bytes(); }
-  const Finding& finding() const { return finding_; }
-
-  void compress([[maybe_unused]] const Exec& exec, const Matrix& A) {
-    half_.A = A;
-    if constexpr (has_routines) {
-      finding_ = find_symmetric_blocks(exec, A, half_.size);
-      if (finding_.pays) store(exec);
+    void refresh([[maybe_unused]] const Exec& exec, const Matrix& A) override {
+      half.A = A;
+      if constexpr (has_routines) {
+        this->fit = find_symmetric_blocks(exec, A, half.size);
+        if (this->fit.pays) store(exec);
+      }
     }
+
+   private:
+    void store(const Exec& exec) {
+      for_each_index("rowfold::mirrored-blocks::fill", exec, half.shares,
+                     FillKeptBlocks<Matrix>{half});
+      this->fit.bytes = this->bytes();
+    }
+  };
+
+  template <class Exec, class Matrix, class Ops>
+  std::int64_t fused_tasks(const Exec&, const Matrix&, const Form<Exec, Matrix>& form,
+                           const Ops& ops) const {
+    return decodes_on_host<Exec, Matrix, Ops> && has_contiguous_routines(ops) ? form.half.shares
+                                                                              : 0;
   }
 
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix&, const Ops& ops) const {
-    return decodes_on_host<Exec, Matrix, Ops> && has_contiguous_routines(ops) ? half_.shares : 0;
-  }
-
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, [[maybe_unused]] const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     if constexpr (decodes_on_host<Exec, Matrix, Ops>) {
       static const std::string label = "rowfold::mirrored-blocks";
       if (has_contiguous_routines(ops)) {
-        return for_each_on_host(label, exec, half_.shares, A.nnz(),
-                                tallied(SharedBlocksKernel<Matrix, Ops>{half_, ops}));
+        return for_each_on_host(label, exec, form.half.shares, A.nnz(),
+                                tallied(SharedBlocksKernel<Matrix, Ops>{form.half, ops}));
       }
     }
     multiply_by_own_values(exec, A, ops);
   }
-
- private:
-  static std::int64_t most_blocks(std::int64_t nnz, const HostMirroredBlocks& parameters) {
-    return static_cast<std::int64_t>(parameters.most_share * static_cast<double>(nnz)) /
-           (parameters.size * parameters.size);
-  }
-
-  void store(const Exec& exec) {
-    for_each_index("rowfold::mirrored-blocks::fill", exec, half_.shares,
-                   FillKeptBlocks<Matrix>{half_});
-    finding_.bytes = bytes();
-  }
-
-  SharedBlocks<Matrix> half_;
-  Storage<Exec> rows_, blocks_;
-  Finding finding_ = no_symmetric_blocks();
 };
 
 }  // namespace rowfold::detail

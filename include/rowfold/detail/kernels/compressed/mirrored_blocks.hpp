@@ -5,7 +5,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/compressed/block_half.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/symmetric_blocks.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 
@@ -86,89 +85,101 @@ struct MirroredBlocksKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<MirroredBlocks, Exec, Matrix> : public Kernel {
-  static constexpr int lanes = Backend<Exec>::lanes;
-  using Half = BlockHalf<Matrix, lanes>;
+struct MirroredBlocks : Kernel {
+  static constexpr KernelTraits traits{"mirrored-blocks", compresses | for_gpus};
+  static constexpr int largest = 6;
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const MirroredBlocks& parameters) {
-    const double values = parameters.most_share * static_cast<double>(statistics.nnz);
-    const std::int64_t steps = static_cast<std::int64_t>(values) / (parameters.size * lanes);
-    Half half{parameters.size, lanes / parameters.size, {}, {}, {}};
-    return bytes_of([&](Carver& carve) { lay_out_slices(carve, half, statistics.rows); }) +
-           bytes_of([&](Carver& carve) { lay_out_steps(carve, half, steps); });
-  }
+  /// The side of the dense blocks that A is thought to be made of.
+  int size = 3;
+  /// It pays if the stored values, with their padding, are at most this share of A's.
+  double most_share = 0.85;
 
-  Built(const Exec& exec, const Matrix& A, const Statistics&, const MirroredBlocks& parameters)
-      : half_{parameters.size, lanes / parameters.size, {}, {}, {}} {
-    if constexpr (has_warps<Exec>) {
-      finding_ = find_symmetric_blocks(exec, A, half_.size);
-      if (!finding_.pays) return;
-      slices_ = {exec, "rowfold::mirrored-blocks",
-                 [&](Carver& carve) { lay_out_slices(carve, half_, A.rows); }};
-      for_each_index("rowfold::mirrored-blocks::count", exec, slices() + 1,
-                     CountBlockSteps<Matrix, Half>{A, half_});
-      const std::int64_t steps = exclusive_scan(exec, half_.first_steps);
-      if (static_cast<double>(steps * half_.size * lanes) >
-          parameters.most_share * static_cast<double>(A.nnz())) {
-        finding_ = {false, "A's rows of blocks are too uneven"};
-        return;
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    static constexpr int lanes = Backend<Exec>::lanes;
+    using Half = BlockHalf<Matrix, lanes>;
+    Half half;
+
+    static std::size_t bytes_needed(const Statistics& statistics, const MirroredBlocks& kernel) {
+      Form sizes(kernel.size);
+      return bytes_of([&](Carver& carve) { sizes.lay_out_slices(carve, statistics.rows); }) +
+             bytes_of([&](Carver& carve) {
+               sizes.lay_out_steps(carve, most_steps(statistics.nnz, kernel));
+             });
+    }
+
+    Form([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A, const Statistics&,
+         const MirroredBlocks& kernel)
+        : Form(kernel.size) {
+      this->fit = no_symmetric_blocks();
+      if constexpr (has_warps<Exec>) {
+        const char* label = "rowfold::mirrored-blocks";
+        this->fit = find_symmetric_blocks(exec, A, half.size);
+        if (!this->fit.pays) return;
+        this->allocate(exec, label, [&](Carver& carve) { lay_out_slices(carve, A.rows); });
+        for_each_index("rowfold::mirrored-blocks::count", exec, slices() + 1,
+                       CountBlockSteps<Matrix, Half>{A, half});
+        const std::int64_t steps = exclusive_scan(exec, half.first_steps);
+        if (steps > most_steps(A.nnz(), kernel)) {
+          this->fit = {false, "A's rows of blocks are too uneven"};
+          return;
+        }
+        this->allocate(exec, label, [&](Carver& carve) { lay_out_steps(carve, steps); });
+        store(exec, A);
       }
-      steps_ = {exec, "rowfold::mirrored-blocks",
-                [&](Carver& carve) { lay_out_steps(carve, half_, steps); }};
-      store(exec, A);
     }
-  }
 
-  std::size_t bytes() const { return slices_.bytes() + steps_.bytes(); }
-  const Finding& finding() const { return finding_; }
-
-  void compress([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A) {
-    if constexpr (has_warps<Exec>) {
-      finding_ = find_symmetric_blocks(exec, A, half_.size);
-      if (finding_.pays) store(exec, A);
+    void refresh([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A) override {
+      if constexpr (has_warps<Exec>) {
+        this->fit = find_symmetric_blocks(exec, A, half.size);
+        if (this->fit.pays) store(exec, A);
+      }
     }
-  }
 
-  template <class Ops>
+    std::int64_t slices() const { return half.first_steps.size() - 1; }
+
+   private:
+    explicit Form(int side) : half{side, lanes / side, {}, {}, {}} {}
+
+    static std::int64_t most_steps(std::int64_t nnz, const MirroredBlocks& kernel) {
+      return static_cast<std::int64_t>(kernel.most_share * static_cast<double>(nnz)) /
+             (kernel.size * lanes);
+    }
+
+    void lay_out_slices(Carver& carve, std::int64_t rows) {
+      carve(half.first_steps, divide_up(rows, half.abreast * half.size) + 1);
+    }
+
+    void lay_out_steps(Carver& carve, std::int64_t steps) {
+      carve(half.columns, steps * half.abreast);
+      carve(half.values, steps * half.size * lanes);
+    }
+
+    void store(const Exec& exec, const Matrix& A) {
+      for_each_warp("rowfold::mirrored-blocks::fill", exec, slices(),
+                    FillBlockHalf<Matrix, Half>{A, half});
+      this->fit.bytes = this->bytes();
+    }
+  };
+
+  template <class Exec, class Matrix, class Ops>
   void apply([[maybe_unused]] const Exec& exec, const Matrix&,
+             [[maybe_unused]] const Form<Exec, Matrix>& form,
              [[maybe_unused]] const Ops& ops) const {
     if constexpr (has_warps<Exec>) {
+      using Half = decltype(form.half);
       static const std::string label = "rowfold::mirrored-blocks";
-      constexpr int usual = 3, largest = MirroredBlocks::largest;
+      constexpr int usual = 3;
       scale(exec, ops);
-      if (half_.size <= usual) {
+      if (form.half.size <= usual) {
         constexpr int resident = sizeof(typename Ops::Y) <= 8 ? 1280 : 768;
-        return for_each_warp<resident>(label, exec, slices(),
-                                       MirroredBlocksKernel<Half, Ops, usual>{half_, ops});
+        return for_each_warp<resident>(label, exec, form.slices(),
+                                       MirroredBlocksKernel<Half, Ops, usual>{form.half, ops});
       }
-      for_each_warp<768>(label, exec, slices(),
-                         MirroredBlocksKernel<Half, Ops, largest>{half_, ops});
+      for_each_warp<768>(label, exec, form.slices(),
+                         MirroredBlocksKernel<Half, Ops, largest>{form.half, ops});
     }
   }
-
- private:
-  static void lay_out_slices(Carver& carve, Half& half, std::int64_t rows) {
-    carve(half.first_steps, divide_up(rows, half.abreast * half.size) + 1);
-  }
-
-  static void lay_out_steps(Carver& carve, Half& half, std::int64_t steps) {
-    carve(half.columns, steps * half.abreast);
-    carve(half.values, steps * half.size * lanes);
-  }
-
-  std::int64_t slices() const { return static_cast<std::int64_t>(half_.first_steps.extent(0)) - 1; }
-
-  void store(const Exec& exec, const Matrix& A) {
-    for_each_warp("rowfold::mirrored-blocks::fill", exec, slices(),
-                  FillBlockHalf<Matrix, Half>{A, half_});
-    finding_.bytes = bytes();
-  }
-
-  Half half_;
-  Storage<Exec> slices_, steps_;
-  Finding finding_ = no_symmetric_blocks();
 };
 
 }  // namespace rowfold::detail

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/compressed/bits.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/whole_rows.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -160,66 +159,64 @@ struct CheckMirrors {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<MirroredDiagonals, Exec, Matrix> : public WholeRows<Exec, Matrix> {
-  using Rows = MirroredRows<Matrix>;
+struct MirroredDiagonals : WholeRows {
+  static constexpr KernelTraits traits{
+      "mirrored-diagonals", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics,
-                                  const MirroredDiagonals& parameters) {
-    return bytes_of([&](Carver& carve) {
-      Rows().lay_out(carve, statistics.rows, affordable(statistics, parameters));
-    });
-  }
+  /// It pays if the stored values, with their padding, are at most this share of A's.
+  double most_share = 0.75;
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics,
-        const MirroredDiagonals& parameters) {
-    using Sampler = SampleDiagonals<typename Matrix::Graph>;
-    if (A.rows != A.cols) return;
-    rows_.diagonals = reduce<DiagonalSet<typename Matrix::Index>>(
-        "rowfold::mirrored-diagonals::sample", exec, lesser(A.rows, Sampler::samples),
-        Sampler{A.graph()});
-    if (rows_.diagonals.count > affordable(statistics, parameters)) return;
-    storage_ = {exec, "rowfold::mirrored-diagonals",
-                [&](Carver& carve) { rows_.lay_out(carve, A.rows, rows_.diagonals.count); }};
-    fill(exec, rows_.values,
-         typename Matrix::Scalar(0));  // A CPU's registers load the padding too.
-    compress(exec, A);
-  }
-
-  std::size_t bytes() const { return storage_.bytes(); }
-  const Finding& finding() const { return finding_; }
-
-  void compress(const Exec& exec, const Matrix& A) {
-    const auto fits = [&](const auto& pass) {
-      return reduce<Count>("rowfold::mirrored-diagonals::store", exec, A.rows, pass).count == 0;
-    };
-    finding_ = not_found();
-    if (!fits(StoreDiagonals<Matrix>{A, rows_}) || !fits(CheckMirrors<Matrix>{A, rows_})) return;
-    finding_ = {true,
-                "A is symmetric, bit for bit, and its upper half lies on " +
-                    std::to_string(rows_.diagonals.count) + " diagonals",
-                bytes(), true};
-  }
-
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
-    static const std::string label = "rowfold::mirrored-diagonals";
-    this->run(label, exec, A, rows_, ops);
-  }
-
- private:
-  static Finding not_found() { return {false, "A is not symmetric on a few full diagonals"}; }
-
-  static std::int64_t affordable(const Statistics& statistics,
-                                 const MirroredDiagonals& parameters) {
+  std::int64_t affordable(const Statistics& statistics) const {
     return static_cast<std::int64_t>(
-        lesser<double>(parameters.most_share * statistics.mean(), most_diagonals));
+        lesser<double>(most_share * statistics.mean(), most_diagonals));
   }
 
-  Rows rows_;
-  Storage<Exec> storage_;
-  Finding finding_ = not_found();
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    MirroredRows<Matrix> rows;
+
+    static std::size_t bytes_needed(const Statistics& statistics, const MirroredDiagonals& kernel) {
+      return bytes_of([&](Carver& carve) {
+        MirroredRows<Matrix>().lay_out(carve, statistics.rows, kernel.affordable(statistics));
+      });
+    }
+
+    Form(const Exec& exec, const Matrix& A, const Statistics& statistics,
+         const MirroredDiagonals& kernel) {
+      using Sampler = SampleDiagonals<typename Matrix::Graph>;
+      this->fit = misfit();
+      if (A.rows != A.cols) return;
+      rows.diagonals = reduce<DiagonalSet<typename Matrix::Index>>(
+          "rowfold::mirrored-diagonals::sample", exec, lesser(A.rows, Sampler::samples),
+          Sampler{A.graph()});
+      if (rows.diagonals.count > kernel.affordable(statistics)) return;
+      this->allocate(exec, "rowfold::mirrored-diagonals",
+                     [&](Carver& carve) { rows.lay_out(carve, A.rows, rows.diagonals.count); });
+      fill(exec, rows.values, typename Matrix::Scalar(0));  // A CPU's registers load padding too.
+      Form::refresh(exec, A);
+    }
+
+    void refresh(const Exec& exec, const Matrix& A) override {
+      const auto fits = [&](const auto& pass) {
+        return reduce<Count>("rowfold::mirrored-diagonals::store", exec, A.rows, pass).count == 0;
+      };
+      this->fit = misfit();
+      if (!fits(StoreDiagonals<Matrix>{A, rows}) || !fits(CheckMirrors<Matrix>{A, rows})) return;
+      this->fit = {true,
+                   "A is symmetric, bit for bit, and its upper half lies on " +
+                       std::to_string(rows.diagonals.count) + " diagonals",
+                   this->bytes(), true};
+    }
+
+    static ValueFit misfit() { return {false, "A is not symmetric on a few full diagonals"}; }
+  };
+
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
+    static const std::string label = "rowfold::mirrored-diagonals";
+    run(label, exec, A, form.rows, ops);
+  }
 };
 
 }  // namespace rowfold::detail

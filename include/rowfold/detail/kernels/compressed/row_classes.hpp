@@ -5,7 +5,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/compressed/bits.hpp>
-#include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/whole_rows.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -15,6 +14,8 @@
 #include <string>
 
 namespace rowfold::detail {
+
+inline constexpr int longest_classed_row = 64;
 
 template <class Matrix>
 struct ClassedRows {
@@ -29,13 +30,13 @@ struct ClassedRows {
   Array<std::uint8_t> lengths;
   Array<Terms> terms;
 
-  void lay_out(Carver& carve, const Statistics& statistics, const RowClasses& parameters) {
+  void lay_out(Carver& carve, const Statistics& statistics, int slots) {
     stride = static_cast<int>(
-        divide_up(lesser<std::int64_t>(statistics.longest, RowClasses::longest_row), class_batch));
+        divide_up(lesser<std::int64_t>(statistics.longest, longest_classed_row), class_batch));
     carve(of_row, statistics.rows);
-    carve(founders, parameters.slots);
-    carve(lengths, parameters.slots);
-    carve(terms, std::int64_t{parameters.slots} * stride);
+    carve(founders, slots);
+    carve(lengths, slots);
+    carve(terms, std::int64_t{slots} * stride);
   }
 
   template <class Ops>
@@ -106,7 +107,7 @@ struct ClassifyRows {
       const auto offset = static_cast<std::uint32_t>(A.column(position) - row);
       hash = BitsOf<typename Matrix::Scalar>(A.values(position)).hash(hash + offset);
     }
-    const auto slots = static_cast<std::uint32_t>(rows.founders.extent(0));
+    const auto slots = static_cast<std::uint32_t>(rows.founders.size());
     for (std::uint32_t probe = 0; probe < most_probes; ++probe) {
       const auto slot = static_cast<int>(((hash >> 16) + probe) & (slots - 1));
       // In one piece, since another thread may be writing it.
@@ -147,60 +148,64 @@ struct ClassifyRows {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<RowClasses, Exec, Matrix> : public WholeRows<Exec, Matrix> {
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const RowClasses& parameters) {
-    return bytes_of(
-        [&](Carver& carve) { ClassedRows<Matrix>().lay_out(carve, statistics, parameters); });
-  }
+struct RowClasses : WholeRows {
+  static constexpr KernelTraits traits{
+      "row-classes", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics,
-        const RowClasses& parameters)
-      : most_strays_(parameters.most_strays) {
-    storage_ = {exec, "rowfold::row-classes",
-                [&](Carver& carve) { rows_.lay_out(carve, statistics, parameters); }};
-    compress(exec, A);
-  }
+  /// Room for classes. A power of two below 2^16.
+  int slots = 4096;
+  /// It pays if at most this share of the rows find no room.
+  double most_strays = 0.03;
 
-  std::size_t bytes() const { return storage_.bytes(); }
-  const Finding& finding() const { return finding_; }
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    ClassedRows<Matrix> rows;
+    double most_strays;
 
-  void compress(const Exec& exec, const Matrix& A) {
-    rows_.A = A;
-    fill(exec, rows_.founders, rows_.vacant);
-    const auto strays_among = [&](std::int64_t count) {
-      const ClassifyRows<Matrix> classify{rows_, A.rows / count};
-      return reduce<Count>("rowfold::row-classes::classify", exec, count, classify).count;
-    };
-    // A stray takes longest to classify, so a sample goes first.
-    const auto sample = static_cast<std::int64_t>(8 * rows_.founders.extent(0));
-    constexpr double doubt = 0.02;
-    if (sample<A.rows&& static_cast<double>(strays_among(sample))>(most_strays_ + doubt) *
-        static_cast<double>(sample)) {
-      finding_ = {false, "A's rows hardly repeat"};
-      return;
+    static std::size_t bytes_needed(const Statistics& statistics, const RowClasses& kernel) {
+      return bytes_of(
+          [&](Carver& carve) { ClassedRows<Matrix>().lay_out(carve, statistics, kernel.slots); });
     }
-    const std::int64_t strays = strays_among(A.rows);
-    const std::int64_t entry_bytes =
-        sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Ordinal);
-    finding_ = {static_cast<double>(strays) <= most_strays_ * static_cast<double>(A.rows),
-                std::to_string((A.rows - strays) * 100 / A.rows) + "% of the rows fall into " +
-                    std::to_string(rows_.founders.extent(0)) + " classes or fewer",
-                static_cast<std::size_t>(A.rows * 2 + strays * (A.nnz() / A.rows) * entry_bytes)};
-  }
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+    Form(const Exec& exec, const Matrix& A, const Statistics& statistics, const RowClasses& kernel)
+        : most_strays(kernel.most_strays) {
+      this->allocate(exec, "rowfold::row-classes",
+                     [&](Carver& carve) { rows.lay_out(carve, statistics, kernel.slots); });
+      Form::refresh(exec, A);
+    }
+
+    void refresh(const Exec& exec, const Matrix& A) override {
+      rows.A = A;
+      fill(exec, rows.founders, rows.vacant);
+      const auto strays_among = [&](std::int64_t count) {
+        const ClassifyRows<Matrix> classify{rows, A.rows / count};
+        return reduce<Count>("rowfold::row-classes::classify", exec, count, classify).count;
+      };
+      const auto share = [](std::int64_t part, std::int64_t whole) {
+        return static_cast<double>(part) / static_cast<double>(whole);
+      };
+      // A stray takes longest to classify, so a sample goes first.
+      const std::int64_t sample = 8 * rows.founders.size();
+      constexpr double doubt = 0.02;
+      this->fit = {false, "A's rows hardly repeat"};
+      if (A.rows > sample && share(strays_among(sample), sample) > most_strays + doubt) return;
+      const std::int64_t strays = strays_among(A.rows);
+      const std::int64_t entry_bytes =
+          sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Ordinal);
+      this->fit = {
+          share(strays, A.rows) <= most_strays,
+          std::to_string((A.rows - strays) * 100 / A.rows) + "% of the rows fall into " +
+              std::to_string(rows.founders.size()) + " classes or fewer",
+          static_cast<std::size_t>(A.rows * 2 + strays * (A.nnz() / A.rows) * entry_bytes)};
+    }
+  };
+
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     static const std::string label = "rowfold::row-classes";
-    this->run(label, exec, A, rows_, ops);
+    run(label, exec, A, form.rows, ops);
   }
-
- private:
-  double most_strays_;
-  ClassedRows<Matrix> rows_;
-  Storage<Exec> storage_;
-  Finding finding_;
 };
 
 }  // namespace rowfold::detail

@@ -58,13 +58,13 @@ struct CheckBlocks {
   }
 };
 
-inline Finding no_symmetric_blocks() {
+inline ValueFit no_symmetric_blocks() {
   return {false, "A is not symmetric in dense blocks"};
 }
 
 /// Most matrices that fail do so in a sample of their rows.
 template <class Exec, class Matrix>
-Finding find_symmetric_blocks(const Exec& exec, const Matrix& A, int size) {
+ValueFit find_symmetric_blocks(const Exec& exec, const Matrix& A, int size) {
   constexpr int threads = Backend<Exec>::gpu ? 8 : 1, samples = 64;
   if (A.rows != A.cols || A.rows % size != 0) return no_symmetric_blocks();
   for (const std::int64_t stride : {divide_up(A.rows / size, samples) * size, std::int64_t{size}}) {

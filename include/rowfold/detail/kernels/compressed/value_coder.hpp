@@ -106,11 +106,13 @@ bool hardly_repeats([[maybe_unused]] const Matrix& A, [[maybe_unused]] double mo
   }
 }
 
+inline ValueFit no_repeats() {
+  return {false, "A's values hardly repeat"};
+}
+
 template <class Exec, class Scalar>
 class ValueCoder {
  public:
-  static Finding not_found() { return {false, "A's values hardly repeat"}; }
-
   static std::size_t bytes_needed(std::int64_t units, int shift, std::int64_t nnz,
                                   double most_share) {
     return static_cast<std::size_t>(most_share * static_cast<double>(nnz * sizeof(Scalar))) +
@@ -120,19 +122,19 @@ class ValueCoder {
 
   ValueCoder() = default;
 
-  /// For that many spans or slices.
-  ValueCoder(const Exec& exec, std::int64_t units, int shift) {
+  /// For that many spans or slices. The codes pay if the values shrink to that share of A's.
+  ValueCoder(const Exec& exec, std::int64_t units, int shift, double most_share)
+      : most_share_(most_share) {
     parts_ = {exec, "rowfold::codes::parts", [&](Carver& carve) { lay_out(carve, units, shift); }};
   }
 
   const CodedParts<Scalar>& coded() const { return coded_; }
   std::size_t bytes() const { return parts_.bytes() + codes_.bytes(); }
 
-  /// Codes the values if they shrink to that share of A's. The codes stay where they are unless
-  /// they have grown.
+  /// Codes the values, if that pays. The codes stay where they are unless they have grown.
   template <class Order>
-  Finding code(const Exec& exec, const Order& order, std::int64_t nnz, double most_share) {
-    const auto parts = static_cast<std::int64_t>(starts_.extent(0));
+  ValueFit code(const Exec& exec, const Order& order, std::int64_t nnz) {
+    const std::int64_t parts = starts_.size();
     for_each_warp<512>("rowfold::codes::measure", exec, parts,
                        MeasureParts<Scalar, Order>{{order, coded_, starts_}});
     const std::int64_t needed = exclusive_scan(exec, starts_);
@@ -140,7 +142,7 @@ class ValueCoder {
                                            CountForms<Scalar, Order>{{order, coded_, starts_}});
     const std::size_t read =
         needed + (Order::Part::pads ? 0 : counts.of(ValueForm::full) * sizeof(Scalar));
-    if (static_cast<double>(read) > most_share * static_cast<double>(nnz * sizeof(Scalar)))
+    if (static_cast<double>(read) > most_share_ * static_cast<double>(nnz * sizeof(Scalar)))
       return {false, describe(counts)};
 
     if (static_cast<std::size_t>(needed) + table_overhang > codes_.bytes()) {
@@ -170,6 +172,7 @@ class ValueCoder {
            " in parts that floats hold";
   }
 
+  double most_share_ = 0;
   CodedParts<Scalar> coded_;
   Array<std::int64_t> starts_;
   Storage<Exec> parts_, codes_;

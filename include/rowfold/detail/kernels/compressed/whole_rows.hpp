@@ -51,20 +51,20 @@ struct VectorRunsKernel {
   }
 };
 
-template <class Exec, class Matrix>
 struct WholeRows : Kernel {
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix& A, [[maybe_unused]] const Ops& ops) const {
+  template <class Exec, class Matrix, class AnyForm, class Ops>
+  std::int64_t fused_tasks(const Exec&, const Matrix& A, const AnyForm&,
+                           [[maybe_unused]] const Ops& ops) const {
     if constexpr (decodes_on_host<Exec, Matrix, Ops>) {
       if (has_contiguous_routines(ops)) return divide_up(A.rows, vector_run);
     }
     return divide_up(A.rows, Backend<Exec>::lanes);
   }
 
-  template <class Rows, class Ops>
+  template <class Exec, class Matrix, class Rows, class Ops>
   void run(const std::string& label, const Exec& exec, const Matrix& A, const Rows& rows,
            const Ops& ops) const {
-    const std::int64_t tasks = fused_tasks(exec, A, ops);
+    const std::int64_t tasks = fused_tasks(exec, A, rows, ops);
     if constexpr (decodes_on_host<Exec, Matrix, Ops>) {
       if (has_contiguous_routines(ops)) {
         // An entry is about a quarter of the work of one in a plain row.

@@ -3,9 +3,8 @@
 #pragma once
 
 #include <rowfold/detail/backend/simd.hpp>
-#include <rowfold/detail/core/storage.hpp>
-#include <rowfold/detail/kernels/host/parameters.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
+#include <rowfold/detail/matrix/csr_ref.hpp>
+#include <rowfold/detail/matrix/form.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -22,8 +21,8 @@ struct DenseRunArrays {
   Array<int> columns;
   Array<std::uint8_t> masks;
 
-  void lay_out_rows(Carver& carve, std::int64_t rows, Dense wanted) {
-    if (wanted == Dense::runs) carve(starts, rows + 1);
+  void lay_out_rows(Carver& carve, std::int64_t rows, bool with_runs) {
+    if (with_runs) carve(starts, rows + 1);
     carve(groups, rows);
   }
   void lay_out_runs(Carver& carve, std::int64_t runs) {
@@ -76,7 +75,7 @@ struct FindDenseRuns {
     while (size < simd::largest_group && row + size < last && repeats(row, row + size)) ++size;
     std::fill_n(&found.groups(row), size, 0);
     found.groups(row) = static_cast<std::uint8_t>(size);
-    if (found.starts.extent(0) == 0) return;
+    if (found.starts.size() == 0) return;
     std::fill_n(&found.starts(row), row + size == A.rows ? size + 1 : size, 0);
     for_each_run(row, [&](std::int64_t, std::int64_t) { ++found.starts(row); });
   }
@@ -90,46 +89,45 @@ struct FindDenseRuns {
   }
 };
 
-/// For int columns, and fewer than 2^32 entries.
-template <class Exec>
-class DenseRuns {
- public:
+/// For fewer than 2^32 entries, and a kernel that says whether it `lists_runs`. Only vector
+/// routines read it, so it stays empty where there are none.
+template <class Exec, class Matrix>
+struct DenseForm : BasicForm<Exec, Matrix> {
+  simd::DenseRuns view{};
+
   /// If no two columns are consecutive.
-  static std::size_t bytes_needed(const Statistics& statistics, Dense wanted) {
-    if (wanted == Dense::nothing) return 0;
-    const std::int64_t runs = wanted == Dense::runs ? statistics.nnz : 0;
+  template <class Kernel>
+  static std::size_t bytes_needed(const Statistics& statistics, const Kernel& kernel) {
+    DenseRunArrays sizes;
     return bytes_of([&](Carver& carve) {
-             DenseRunArrays().lay_out_rows(carve, statistics.rows, wanted);
+             sizes.lay_out_rows(carve, statistics.rows, kernel.lists_runs);
            }) +
-           bytes_of([&](Carver& carve) { DenseRunArrays().lay_out_runs(carve, runs); });
+           bytes_of([&](Carver& carve) {
+             sizes.lay_out_runs(carve, kernel.lists_runs ? statistics.nnz : 0);
+           });
   }
 
-  DenseRuns() = default;
-
-  template <class Graph>
-  DenseRuns(const Exec& exec, const Graph& A, Dense wanted) {
-    const char* label = "rowfold::dense_runs";
-    FindDenseRuns<Graph> find{A, {}, false};
-    DenseRunArrays& found = find.found;
-    const std::int64_t tasks = divide_up(A.rows, find.rows_each);
-    rows_ = {exec, label, [&](Carver& carve) { found.lay_out_rows(carve, A.rows, wanted); }};
-    for_each_index(label, exec, tasks, find);
-    if (wanted == Dense::runs) {
-      const std::int64_t runs = exclusive_scan(exec, found.starts);
-      runs_ = {exec, label, [&](Carver& carve) { found.lay_out_runs(carve, runs); }};
-      find.lists = true;
+  template <class Kernel>
+  DenseForm([[maybe_unused]] const Exec& exec, [[maybe_unused]] const Matrix& A, const Statistics&,
+            [[maybe_unused]] const Kernel& kernel) {
+    using Scalar = typename Matrix::Scalar;
+    if constexpr (!Backend<Exec>::gpu && has_vector_code<Matrix, Scalar, Scalar>) {
+      const char* label = "rowfold::dense_runs";
+      FindDenseRuns<typename Matrix::Graph> find{A, {}, false};
+      DenseRunArrays& found = find.found;
+      const std::int64_t tasks = divide_up(A.rows, find.rows_each);
+      this->allocate(exec, label,
+                     [&](Carver& carve) { found.lay_out_rows(carve, A.rows, kernel.lists_runs); });
       for_each_index(label, exec, tasks, find);
+      if (kernel.lists_runs) {
+        const std::int64_t runs = exclusive_scan(exec, found.starts);
+        this->allocate(exec, label, [&](Carver& carve) { found.lay_out_runs(carve, runs); });
+        find.lists = true;
+        for_each_index(label, exec, tasks, find);
+      }
+      view = {found.groups.data(), found.starts.data(), found.columns.data(), found.masks.data()};
     }
-    view_ = {found.groups.data(), found.starts.data(), found.columns.data(), found.masks.data()};
   }
-
-  std::size_t bytes() const { return rows_.bytes() + runs_.bytes(); }
-  /// Null if none were built.
-  const simd::DenseRuns* view() const { return bytes() > 0 ? &view_ : nullptr; }
-
- private:
-  Storage<Exec> rows_, runs_;
-  simd::DenseRuns view_{};
 };
 
 }  // namespace rowfold::detail

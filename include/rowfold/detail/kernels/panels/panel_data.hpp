@@ -5,7 +5,6 @@
 #pragma once
 
 #include <rowfold/detail/core/formats.hpp>
-#include <rowfold/detail/kernels/panels/parameters.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
 #include <rowfold/detail/matrix/packed_values.hpp>
 #include <rowfold/detail/matrix/statistics.hpp>
@@ -38,20 +37,18 @@ struct PanelData {
     return lesser(divide_up(length, entries_per_slot), std::int64_t{max_slots_per_row});
   }
 
-  void lay_out(Carver& carve, const Statistics& statistics, const Panels& parameters,
+  void lay_out(Carver& carve, const Statistics& statistics, int slots_in_a_panel, int teams,
                std::int64_t slots) {
-    panel_slots = parameters.panel_slots;
+    panel_slots = slots_in_a_panel;
     strips = divide_up(statistics.cols, std::int64_t{1} << strip_bits);
     carve(cells, divide_up(slots, panel_slots) * strips + 1);
-    carve(first_cells, parameters.teams);
+    carve(first_cells, teams);
     carve(slot_rows, slots);
     carve(words, statistics.nnz);
     packed.lay_out(carve, statistics.nnz);
   }
 
-  KOKKOS_FUNCTION std::int64_t cell_count() const {
-    return static_cast<std::int64_t>(cells.extent(0)) - 1;
-  }
+  KOKKOS_FUNCTION std::int64_t cell_count() const { return cells.size() - 1; }
 };
 
 template <class Matrix>
@@ -166,7 +163,7 @@ void fill_panels(const Exec& exec, const Matrix& A, Array<std::int64_t> first_sl
                  GatherWords<Matrix>{A, data, column_bits, sorted, sorted_words});
   for_each_index("rowfold::panels::fill", exec, A.nnz(),
                  FillPanels<Matrix>{A, data, sorted, sorted_words});
-  const auto teams = static_cast<std::int64_t>(data.first_cells.extent(0));
+  const std::int64_t teams = data.first_cells.size();
   for_each_index("rowfold::panels::find_shares", exec, teams,
                  FindFirstCells<Matrix>{data, divide_up(A.nnz(), teams)});
   fence(exec, "rowfold::panels");  // The sorter's memory is about to go.

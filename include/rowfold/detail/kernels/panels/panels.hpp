@@ -33,9 +33,8 @@ struct PanelsKernel {
     for (unsigned slot = team.team_rank(); slot < slots; slot += team.team_size())
       sums[slot] = Y(0);
 
-    const auto nnz = static_cast<std::int64_t>(data.words.extent(0));
-    const std::int64_t share =
-        divide_up(nnz, static_cast<std::int64_t>(data.first_cells.extent(0)));
+    const std::int64_t nnz = data.words.size();
+    const std::int64_t share = divide_up(nnz, data.first_cells.size());
     const std::int64_t end = lesser((team.league_rank() + 1) * share, nnz);
     std::int64_t next = team.league_rank() * share;
     for (std::int64_t cell = load(data.first_cells(team.league_rank())); next < end;) {
@@ -116,8 +115,7 @@ struct PanelsKernel {
   KOKKOS_FORCEINLINE_FUNCTION void flush(const Team& team, std::int64_t panel, Y* sums) const {
     const std::int64_t first = panel * data.panel_slots + first_slot;
     const auto* rows = data.slot_rows.data() + first;
-    const auto count = static_cast<int>(
-        lesser<std::int64_t>(slots, static_cast<std::int64_t>(data.slot_rows.extent(0)) - first));
+    const auto count = static_cast<int>(lesser<std::int64_t>(slots, data.slot_rows.size() - first));
     const int threads = team.team_size();
     for (int i = team.team_rank(); i < count; i += batch * threads) {
       typename Matrix::Index row[batch];
@@ -134,61 +132,63 @@ struct PanelsKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<Panels, Exec, Matrix> : public Kernel {
-  using Data = PanelData<Matrix>;
+struct Panels : Kernel {
+  static constexpr KernelTraits traits{"panels", packs | for_gpus | for_cpus};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const Panels& parameters) {
-    const std::int64_t most_slots =
-        statistics.rows - statistics.empty_rows +
-        (statistics.longest > Data::entries_per_slot ? statistics.nnz / Data::entries_per_slot : 0);
-    return bytes_of(
-        [&](Carver& carve) { Data().lay_out(carve, statistics, parameters, most_slots); });
-  }
+  /// Row sums that a team holds in scratch.
+  int panel_slots = 1;
+  int teams = 1;
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics, const Panels& parameters)
-      : teams_(parameters.teams) {
-    Array<std::int64_t> first_slots;
-    const Storage<Exec> temporary(exec, "rowfold::panels::slots",
-                                  [&](Carver& carve) { carve(first_slots, A.rows + 1); });
-    const std::int64_t slots = count_slots<Matrix>(exec, A.graph(), first_slots);
-    storage_ = {exec, "rowfold::panels",
-                [&](Carver& carve) { data_.lay_out(carve, statistics, parameters, slots); }};
-    fill_panels(exec, A, first_slots, data_);
-    refresh(exec, A.values);
-  }
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    using Data = PanelData<Matrix>;
+    Data data;
 
-  std::size_t bytes() const { return storage_.bytes(); }
+    static std::size_t bytes_needed(const Statistics& statistics, const Panels& kernel) {
+      const std::int64_t most_slots =
+          statistics.rows - statistics.empty_rows +
+          (statistics.longest > Data::entries_per_slot ? statistics.nnz / Data::entries_per_slot
+                                                       : 0);
+      return bytes_of([&](Carver& carve) {
+        Data().lay_out(carve, statistics, kernel.panel_slots, kernel.teams, most_slots);
+      });
+    }
 
-  void refresh(const Exec& exec, Array<const typename Matrix::Scalar> live) const {
-    data_.packed.refresh(exec, live);
-  }
+    Form(const Exec& exec, const Matrix& A, const Statistics& statistics, const Panels& kernel) {
+      Array<std::int64_t> first_slots;
+      const Storage<Exec> temporary(exec, "rowfold::panels::slots",
+                                    [&](Carver& carve) { carve(first_slots, A.rows + 1); });
+      const std::int64_t slots = count_slots<Matrix>(exec, A.graph(), first_slots);
+      this->allocate(exec, "rowfold::panels", [&](Carver& carve) {
+        data.lay_out(carve, statistics, kernel.panel_slots, kernel.teams, slots);
+      });
+      fill_panels(exec, A, first_slots, data);
+      Form::refresh(exec, A);
+    }
+
+    void refresh(const Exec& exec, const Matrix& A) override {
+      data.packed.refresh(exec, A.values);
+    }
+  };
 
   /// Sums of a wider type than the panels were cut for take more than one launch.
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix&, const Ops& ops) const {
-    constexpr int threads = 512;
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix&, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
+    constexpr int threads = 512, sum_bytes = sizeof(typename Ops::Y);
     using Policy = Kokkos::TeamPolicy<Exec, Residency<threads, 1024>>;
     static const std::string label = "rowfold::panels";
-    constexpr int sum_bytes = sizeof(typename Ops::Y);
     scale(exec, ops);
-    const auto panel_slots = static_cast<unsigned>(data_.panel_slots);
-    const unsigned fit = Backend<Exec>::gpu
-                             ? lesser<unsigned>(panel_slots, max_scratch_bytes / sum_bytes)
-                             : panel_slots;
-    const auto policy = leaving_cache(
-        with_scratch(Policy(exec, teams_, team_size(exec, threads)), fit * sum_bytes));
-    for (unsigned first = 0; first < panel_slots; first += fit) {
-      const PanelsKernel<Matrix, Ops> functor{data_, ops, first, lesser(fit, panel_slots - first)};
-      launch(label, policy, functor);
+    const auto slots = static_cast<unsigned>(form.data.panel_slots);
+    const unsigned fit =
+        Backend<Exec>::gpu ? lesser<unsigned>(slots, max_scratch_bytes / sum_bytes) : slots;
+    const Policy policy(exec, static_cast<int>(form.data.first_cells.size()),
+                        team_size(exec, threads));
+    for (unsigned first = 0; first < slots; first += fit) {
+      launch(label, leaving_cache(with_scratch(policy, fit * sum_bytes)),
+             PanelsKernel<Matrix, Ops>{form.data, ops, first, lesser(fit, slots - first)});
     }
   }
-
- private:
-  int teams_;
-  Data data_;
-  Storage<Exec> storage_;
 };
 
 }  // namespace rowfold::detail

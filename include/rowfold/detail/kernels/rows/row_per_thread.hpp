@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/kernels/rows/parameters.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -49,24 +48,23 @@ struct RowScatterKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<RowPerThread, Exec, Matrix> : public Kernel {
- public:
-  Built(const Exec&, const Matrix&, const Statistics&, const RowPerThread&) {}
+struct RowPerThread : Kernel {
+  static constexpr KernelTraits traits{
+      "row-per-thread", follows | deterministic | scatters | wide | fuses | for_gpus};
 
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix& A, const Ops&) const {
+  template <class Exec, class Matrix, class Ops>
+  std::int64_t fused_tasks(const Exec&, const Matrix& A, NoForm, const Ops&) const {
     return A.rows;
   }
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::row-per-thread";
     for_each_index(label, exec, A.rows, RowPerThreadKernel<Matrix, Ops>{A, ops});
   }
 
-  template <class Ops>
-  void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void scatter(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::row-per-thread::scatter";
     scale(exec, ops);
     for_each_index(label, exec, A.rows, RowScatterKernel<Matrix, Ops>{A, ops});

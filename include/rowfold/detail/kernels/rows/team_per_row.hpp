@@ -2,7 +2,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/kernels/rows/parameters.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -68,24 +67,20 @@ struct TeamPerRowKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<TeamPerRow, Exec, Matrix> : public Kernel {
- public:
-  Built(const Exec&, const Matrix&, const Statistics&, const TeamPerRow& parameters)
-      : lanes_(parameters.lanes) {}
+struct TeamPerRow : Kernel {
+  static constexpr KernelTraits traits{"team-per-row", follows | deterministic | wide | for_gpus};
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  /// Lanes that share a row; zero for a whole team.
+  int lanes = 1;
+
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row";
-    const TeamPerRowKernel<Matrix, Ops> functor{A, ops, lanes_ == 0};
-    if (!functor.whole_team) return for_each_row_of_lanes(label, exec, A.rows, lanes_, functor);
-    launch(label,
-           RowTeams<Exec>(exec, static_cast<int>(A.rows), team_size(exec, whole_team_threads)),
-           functor);
+    const TeamPerRowKernel<Matrix, Ops> functor{A, ops, lanes == 0};
+    if (!functor.whole_team) return for_each_row_of_lanes(label, exec, A.rows, lanes, functor);
+    const int threads = team_size(exec, whole_team_threads);
+    launch(label, RowTeams<Exec>(exec, static_cast<int>(A.rows), threads), functor);
   }
-
- private:
-  int lanes_;
 };
 
 }  // namespace rowfold::detail

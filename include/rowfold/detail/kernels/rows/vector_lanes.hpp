@@ -7,7 +7,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/kernels/rows/parameters.hpp>
 #include <rowfold/detail/matrix/long_rows.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -23,17 +22,17 @@ struct alignas(Length > 1 ? Length * sizeof(T) : alignof(T)) Bundle : Run<T, Len
 
 /// A lane has `Bundles` bundles of `Length` vectors, and loads for `Batch` entries at once.
 template <int Length, int Bundles, int Batch, int Resident>
-struct LaneShape {
+struct LaneLayout {
   static constexpr int length = Length, bundles = Bundles, batch = Batch, resident = Resident;
 };
 
 /// The transposed product adds each term to y as it goes.
-template <class Matrix, class Ops, class Shape, bool Transposed>
+template <class Matrix, class Ops, class Layout, bool Transposed>
 struct VectorLanesKernel {
   using Y = typename Ops::Y;
   using Index = typename Matrix::Index;
-  using Sums = Run<Bundle<Y, Shape::length>, Shape::bundles>;
-  using Factors = Bundle<typename Ops::X, Shape::length>;
+  using Sums = Run<Bundle<Y, Layout::length>, Layout::bundles>;
+  using Factors = Bundle<typename Ops::X, Layout::length>;
 
   Matrix A;
   Ops ops;
@@ -115,17 +114,17 @@ struct VectorLanesKernel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int first_vector(int lane, int bundle) const {
-    return ((lane & ((1 << vector_shift) - 1)) + (bundle << vector_shift)) * Shape::length;
+    return ((lane & ((1 << vector_shift) - 1)) + (bundle << vector_shift)) * Layout::length;
   }
 
   /// Calls `body(vector, bundle, k)` for each of a lane's vectors.
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_vector(int lane, Body body) const {
     ROWFOLD_UNROLL
-    for (int b = 0; b < Shape::bundles; ++b) {
+    for (int b = 0; b < Layout::bundles; ++b) {
       if (first_vector(lane, b) >= ops.vectors()) continue;
       ROWFOLD_UNROLL
-      for (int k = 0; k < Shape::length; ++k) body(first_vector(lane, b) + k, b, k);
+      for (int k = 0; k < Layout::length; ++k) body(first_vector(lane, b) + k, b, k);
     }
   }
 
@@ -151,9 +150,9 @@ struct VectorLanesKernel {
                                                 const Element* values, int left, int stride,
                                                 Sums& sums, Read read) const {
     // A lane past the last vector repeats the first, and keeps its sums to itself.
-    Run<const Factors*, Shape::bundles> x;
+    Run<const Factors*, Layout::bundles> x;
     ROWFOLD_UNROLL
-    for (int b = 0; b < Shape::bundles; ++b) {
+    for (int b = 0; b < Layout::bundles; ++b) {
       const int vector = first_vector(lane, b) < ops.vectors() ? first_vector(lane, b) : 0;
       x[b] = reinterpret_cast<const Factors*>(&ops.x(0, vector));
     }
@@ -161,7 +160,7 @@ struct VectorLanesKernel {
       constexpr int batch = decltype(count)::value;
       Run<Index, batch> column;
       Run<typename Matrix::Scalar, batch> value;
-      Run<Run<Factors, Shape::bundles>, batch> factors;
+      Run<Run<Factors, Layout::bundles>, batch> factors;
       ROWFOLD_UNROLL
       for (int e = 0; e < batch; ++e) {  // A place past the row repeats an entry within it.
         const int place = exists(e) ? e * stride : 0;
@@ -171,7 +170,7 @@ struct VectorLanesKernel {
       ROWFOLD_UNROLL
       for (int e = 0; e < batch; ++e) {
         ROWFOLD_UNROLL
-        for (int b = 0; b < Shape::bundles; ++b)
+        for (int b = 0; b < Layout::bundles; ++b)
           factors[e][b] = load(stepped(x[b], Transposed ? row : column[e], ops.x.row_bytes));
       }
       ROWFOLD_UNROLL
@@ -180,20 +179,20 @@ struct VectorLanesKernel {
       }
     };
     ROWFOLD_UNROLL_BY_1
-    while (left > (Shape::batch - 1) * stride) {
-      take(std::integral_constant<int, Shape::batch>(), [](int) { return true; });
-      left -= Shape::batch * stride;
+    while (left > (Layout::batch - 1) * stride) {
+      take(std::integral_constant<int, Layout::batch>(), [](int) { return true; });
+      left -= Layout::batch * stride;
       if (left <= 0) return;
-      columns = &stepped(columns, Shape::batch * stride);
-      values = &stepped(values, Shape::batch * stride);
+      columns = &stepped(columns, Layout::batch * stride);
+      values = &stepped(values, Layout::batch * stride);
     }
-    take(std::integral_constant<int, Shape::batch - 1>(),
+    take(std::integral_constant<int, Layout::batch - 1>(),
          [&](int e) { return e == 0 || e * stride < left; });
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void add([[maybe_unused]] int lane, [[maybe_unused]] Index column,
                                        const typename Matrix::Scalar& value,
-                                       const Run<Factors, Shape::bundles>& factors,
+                                       const Run<Factors, Layout::bundles>& factors,
                                        [[maybe_unused]] Sums& sums) const {
     if constexpr (Transposed) {
       for_each_vector(lane, [&](int vector, int b, int k) {
@@ -201,9 +200,9 @@ struct VectorLanesKernel {
       });
     } else {
       ROWFOLD_UNROLL
-      for (int b = 0; b < Shape::bundles; ++b) {
+      for (int b = 0; b < Layout::bundles; ++b) {
         ROWFOLD_UNROLL
-        for (int k = 0; k < Shape::length; ++k) sums[b][k] += ops.times(value, factors[b][k]);
+        for (int k = 0; k < Layout::length; ++k) sums[b][k] += ops.times(value, factors[b][k]);
       }
     }
   }
@@ -218,9 +217,9 @@ struct VectorLanesKernel {
       for (int lane : warp) {
         const Sums other = warp.read(before, lane ^ distance);
         ROWFOLD_UNROLL
-        for (int b = 0; b < Shape::bundles; ++b) {
+        for (int b = 0; b < Layout::bundles; ++b) {
           ROWFOLD_UNROLL
-          for (int k = 0; k < Shape::length; ++k) sums[lane][b][k] += other[b][k];
+          for (int k = 0; k < Layout::length; ++k) sums[lane][b][k] += other[b][k];
         }
       }
     }
@@ -228,18 +227,18 @@ struct VectorLanesKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void finish(int lane, Index row, const Sums& sums) const {
     if constexpr (!Transposed) {
-      if (Shape::length == 1 || !stores_bundles) {
+      if (Layout::length == 1 || !stores_bundles) {
         return for_each_vector(
             lane, [&](int vector, int b, int k) { ops.finish(row, vector, sums[b][k]); });
       }
-      auto* y = reinterpret_cast<Bundle<Y, Shape::length>*>(&ops.y(row, 0));
+      auto* y = reinterpret_cast<Bundle<Y, Layout::length>*>(&ops.y(row, 0));
       ROWFOLD_UNROLL
-      for (int b = 0; b < Shape::bundles; ++b) {
-        Bundle<Y, Shape::length> results;
+      for (int b = 0; b < Layout::bundles; ++b) {
+        Bundle<Y, Layout::length> results;
         ROWFOLD_UNROLL
-        for (int k = 0; k < Shape::length; ++k) results[k] = Y(ops.alpha * sums[b][k]);
+        for (int k = 0; k < Layout::length; ++k) results[k] = Y(ops.alpha * sums[b][k]);
         if (first_vector(lane, b) < ops.vectors())
-          y[first_vector(lane, b) / Shape::length] = results;
+          y[first_vector(lane, b) / Layout::length] = results;
       }
     }
   }
@@ -249,29 +248,6 @@ template <class T>
 bool has_bundles(const Strided<T>& view, int bytes) {
   return view.vector_stride == 1 && view.row_bytes % bytes == 0 &&
          reinterpret_cast<std::uintptr_t>(view.data) % bytes == 0;
-}
-
-template <class Shape, bool Transposed, class Exec, class Matrix, class Ops>
-void launch_vector_lanes(const std::string& label, const Exec& exec, const Matrix& A,
-                         const Ops& ops, const LanePerVector& parameters, bool has_long_rows) {
-  constexpr int lanes = Backend<Exec>::lanes;
-  int vector_shift = 0;
-  while (Shape::length * Shape::bundles << vector_shift < ops.vectors()) ++vector_shift;
-  const int row_shift =
-      highest_bit(static_cast<unsigned>(lesser(parameters.entry_lanes << vector_shift, lanes)));
-  const std::int64_t windows = has_long_rows ? divide_up(A.nnz(), parameters.long_row) : 0;
-  const bool overwrites = is_zero(ops.beta) && !takes_a_step(ops);
-  const VectorLanesKernel<Matrix, Ops, Shape, Transposed> functor{
-      A,
-      ops,
-      parameters.short_row,
-      has_long_rows ? parameters.long_row : INT64_MAX,
-      windows,
-      vector_shift,
-      row_shift,
-      overwrites && has_bundles(ops.y, Shape::length * sizeof(typename Ops::Y))};
-  for_each_warp<Shape::resident>(label, exec, windows + divide_up(A.rows, lanes >> row_shift),
-                                 functor);
 }
 
 }  // namespace rowfold::detail

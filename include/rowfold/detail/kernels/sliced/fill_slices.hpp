@@ -23,24 +23,24 @@ struct FillSlices {
   template <class Warp>
   KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t index) const {
     const auto slice = pattern.slices(index);
-    const auto form = static_cast<Form>(slice.form);
+    const auto form = static_cast<ColumnForm>(slice.form);
     SliceRows<Matrix, Warp> rows(A, warp, pattern, index);
     for (std::int64_t step = 0; step < slice.steps; ++step) {
       Index base = 0;
-      const auto mask = rows.step(form == Form::diagonal, base);
-      if (mask == 0 || form == Form::wide) base = 0;
+      const auto mask = rows.step(form == ColumnForm::diagonal, base);
+      if (mask == 0 || form == ColumnForm::wide) base = 0;
       for (int lane : warp) {
         const bool active = Warp::has(mask, lane);
         if (lane == 0) pattern.steps(slice.first_step + step) = {base, mask};
-        if (sources.extent(0) > 0) {
+        if (sources.size() > 0) {
           sources((slice.first_step + step) * Warp::lanes + lane) =
               static_cast<Offset>(active ? A.source(rows.next[lane] - 1) : -1);
         }
-        if (form == Form::diagonal || !Warp::has(slice.leaders, lane)) continue;
+        if (form == ColumnForm::diagonal || !Warp::has(slice.leaders, lane)) continue;
         const std::int64_t place =
             step * count_bits(slice.leaders) + count_bits(slice.leaders & Warp::below(lane));
         const Index offset = active ? rows.column[lane] - base : 0;
-        if (form == Form::narrow) {
+        if (form == ColumnForm::narrow) {
           pattern.template columns_of<std::uint16_t>(slice)[place] =
               static_cast<std::uint16_t>(offset);
         } else {

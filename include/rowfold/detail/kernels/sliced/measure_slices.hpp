@@ -35,7 +35,7 @@ struct MeasureSlices {
       too_far |= mask & warp.ballot(
                             [&](int lane) { return rows.column[lane] - base > Index{UINT16_MAX}; });
     }
-    Form form = too_far != 0 ? Form::wide : Form::narrow;
+    ColumnForm form = too_far != 0 ? ColumnForm::wide : ColumnForm::narrow;
     steps = greater(steps, common_steps);
 
     // Diagonals store no columns, but may need more steps. They win if they take fewer bytes.
@@ -49,7 +49,7 @@ struct MeasureSlices {
       ++needed;
     }
     if (needed <= lesser(affordable, 2 * steps)) {
-      form = Form::diagonal;
+      form = ColumnForm::diagonal;
       steps = greater(needed, common_steps);
     }
 
@@ -91,8 +91,7 @@ struct PlaceSlices {
 template <class Exec, class Slice>
 SliceTotals place_slices(const Exec& exec, Array<Slice> slices) {
   std::uint64_t total = 0;
-  Kokkos::parallel_scan("rowfold::slices::place",
-                        Range<Exec>(exec, 0, static_cast<std::int64_t>(slices.extent(0))),
+  Kokkos::parallel_scan("rowfold::slices::place", Range<Exec>(exec, 0, slices.size()),
                         PlaceSlices<Slice>{slices}, total);
   return {static_cast<std::int64_t>(total & UINT32_MAX), static_cast<std::int64_t>(total >> 32)};
 }

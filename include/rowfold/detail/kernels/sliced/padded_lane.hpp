@@ -13,11 +13,11 @@
 
 namespace rowfold::detail {
 
-template <Form form, class Sliced, class Ops, class Values>
+template <ColumnForm form, class Sliced, class Ops, class Values>
 class PaddedLane {
   using Index = typename Sliced::Index;
   using Mask = typename Sliced::Mask;
-  using Stored = std::conditional_t<form == Form::narrow, std::uint16_t, Index>;
+  using Stored = std::conditional_t<form == ColumnForm::narrow, std::uint16_t, Index>;
   using Y = typename Ops::Y;
   /// As many steps as 40 registers hold. Fewer spare a build that only plays a GPU much compiling.
   static constexpr int batch = ROWFOLD_DETAIL_EMULATES_GPU ? 2 : sizeof(Y) <= 8 ? 5 : 3;
@@ -30,7 +30,7 @@ class PaddedLane {
         own_bit_(Mask(1) << lane),
         lane_(lane),
         steps_(pattern.steps.data() + slice.first_step) {
-    if (form == Form::diagonal) return;
+    if (form == ColumnForm::diagonal) return;
     stored_ = as_base(pattern.template columns_of<const Stored>(slice) +
                       (count_bits(slice.leaders & (own_bit_ * 2 - 1)) - 1));
     stored_bytes_ = count_bits(slice.leaders) * int{sizeof(Stored)};
@@ -42,7 +42,7 @@ class PaddedLane {
     for (; steps > batch; steps -= batch) {
       add<batch>();
       steps_ += batch;
-      if (form != Form::diagonal) stored_ = &ahead_of(stored_, batch, stored_bytes_);
+      if (form != ColumnForm::diagonal) stored_ = &ahead_of(stored_, batch, stored_bytes_);
       source_.advance(batch);
     }
     add_last<batch>(steps);
@@ -68,8 +68,9 @@ class PaddedLane {
     ROWFOLD_UNROLL
     for (int k = 0; k < Count; ++k) {
       step[k] = load(steps_[k]);
-      offsets[k] =
-          form == Form::diagonal ? lane_ : load<Reuse::never>(ahead_of(stored_, k, stored_bytes_));
+      offsets[k] = form == ColumnForm::diagonal
+                       ? lane_
+                       : load<Reuse::never>(ahead_of(stored_, k, stored_bytes_));
       taken[k] = source_.take(k);
     }
     gpu::sync_warp();
@@ -107,14 +108,15 @@ KOKKOS_FORCEINLINE_FUNCTION typename Ops::Y sum_padded_lane(const Sliced& patter
                                                             Values source) {
   const auto steps = static_cast<int>(slice.steps);
   if (steps == 0) return typename Ops::Y(0);
-  const auto form = static_cast<Form>(slice.form);
-  if (form == Form::diagonal)
-    return PaddedLane<Form::diagonal, Sliced, Ops, Values>(pattern, slice, lane, ops, source)
+  const auto form = static_cast<ColumnForm>(slice.form);
+  if (form == ColumnForm::diagonal)
+    return PaddedLane<ColumnForm::diagonal, Sliced, Ops, Values>(pattern, slice, lane, ops, source)
         .sum(steps);
-  if (form == Form::narrow)
-    return PaddedLane<Form::narrow, Sliced, Ops, Values>(pattern, slice, lane, ops, source)
+  if (form == ColumnForm::narrow)
+    return PaddedLane<ColumnForm::narrow, Sliced, Ops, Values>(pattern, slice, lane, ops, source)
         .sum(steps);
-  return PaddedLane<Form::wide, Sliced, Ops, Values>(pattern, slice, lane, ops, source).sum(steps);
+  return PaddedLane<ColumnForm::wide, Sliced, Ops, Values>(pattern, slice, lane, ops, source)
+      .sum(steps);
 }
 
 }  // namespace rowfold::detail

@@ -4,9 +4,8 @@
 
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/kernels/sliced/padded_lane.hpp>
-#include <rowfold/detail/kernels/sliced/parameters.hpp>
+#include <rowfold/detail/kernels/sliced/sliced_form.hpp>
 #include <rowfold/detail/kernels/sliced/sliced_pattern.hpp>
-#include <rowfold/detail/kernels/sliced/slicer.hpp>
 #include <rowfold/detail/kernels/sliced/vector_slices.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -30,7 +29,7 @@ struct SellKernel {
   KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t task) const {
     const std::int64_t index = Warp::uniform(task);
     const auto slice = load(pattern.slices(index));
-    if (index + lookahead < static_cast<std::int64_t>(pattern.slices.extent(0))) {
+    if (index + lookahead < pattern.slices.size()) {
       prefetch(&pattern.slices(index + lookahead));
     }
     for (int lane : warp) {
@@ -48,71 +47,56 @@ struct SellKernel {
   }
 };
 
-template <class Parameters, class Exec, class Matrix>
-class PackedSlices : public Kernel {
-  using Builder = Slicer<Exec, Matrix>;
-  using Scalar = typename Matrix::Scalar;
+struct Sell : Kernel {
+  static constexpr KernelTraits traits{
+      "sell", packs | deterministic | wide | fuses | tallies | for_gpus | for_cpus};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const Parameters& parameters) {
-    return Builder::bytes_needed(statistics, rules(parameters));
+  /// Sort rows by length within a window.
+  bool sort_rows = false;
+  /// Pad every slice to the longest row.
+  bool one_width = false;
+
+  template <class Exec, class Matrix>
+  using Form = SlicedForm<Exec, Matrix>;
+  int form_key() const { return one_width ? 2 : 1; }
+  template <class Matrix>
+  SliceRules rules() const {
+    return {sort_rows, one_width, true,
+            sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Offset)};
   }
 
-  PackedSlices(const Exec& exec, const Matrix& A, const Statistics& statistics,
-               const Parameters& parameters)
-      : sliced_(exec, A, statistics, rules(parameters)) {
-    refresh(exec, A.values);
-  }
-
-  std::size_t bytes() const { return sliced_.bytes(); }
-
-  void refresh(const Exec& exec, Array<const Scalar> live) const {
-    sliced_.packed.refresh(exec, live);
-  }
-
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec& exec, const Matrix&, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  std::int64_t fused_tasks(const Exec& exec, const Matrix&, const Form<Exec, Matrix>& form,
+                           const Ops& ops) const {
     if constexpr (slices_fit_registers<Exec, Matrix, Ops>) {
-      if (has_contiguous_routines(ops)) return vector_slice_tasks(exec, sliced_.pattern, ops);
+      if (has_contiguous_routines(ops)) return vector_slice_tasks(exec, form.pattern, ops);
     }
-    return sliced_.count();
+    return form.count();
   }
 
-  template <class Ops>
-  void apply(const Exec& exec, [[maybe_unused]] const Matrix& A, const Ops& ops) const {
-    static const std::string label = std::string("rowfold::") + Parameters::traits.name;
-    const auto& pattern = sliced_.pattern;
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, [[maybe_unused]] const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
+    static const std::string labels[] = {"rowfold::sell", "rowfold::ell"};
+    const std::string& label = labels[one_width];
     if constexpr (slices_fit_registers<Exec, Matrix, Ops>) {
       if (has_contiguous_routines(ops)) {
-        return sum_vector_slices(label, exec, A, pattern, sliced_.packed.values.data(), {}, ops);
+        return sum_vector_slices(label, exec, A, form.pattern, form.packed.values.data(), {}, ops);
       }
     }
     constexpr int sum_bytes = sizeof(typename Ops::Y) * Ops::width;
     constexpr int resident = sum_bytes <= 4 ? 2048 : sum_bytes <= 8 ? 1536 : 768;
-    for_each_warp<resident>(label, exec, sliced_.count(),
-                            tallied(SellKernel<typename Builder::Sliced, Scalar, Ops>{
-                                pattern, sliced_.packed.values, ops}));
+    using Functor = SellKernel<decltype(form.pattern), typename Matrix::Scalar, Ops>;
+    for_each_warp<resident>(label, exec, form.count(),
+                            tallied(Functor{form.pattern, form.packed.values, ops}));
   }
-
- private:
-  static constexpr int padding_bytes = sizeof(Scalar) + sizeof(typename Matrix::Offset);
-
-  static SliceRules rules(const Sell& sell) { return {sell.sort_rows, false, true, padding_bytes}; }
-  static SliceRules rules(const Ell&) { return {false, true, true, padding_bytes}; }
-
-  Builder sliced_;
 };
 
-template <class Exec, class Matrix>
-class Built<Sell, Exec, Matrix> : public PackedSlices<Sell, Exec, Matrix> {
- public:
-  using PackedSlices<Sell, Exec, Matrix>::PackedSlices;
-};
+/// Never the selector's choice, since sell pads less.
+struct Ell : Sell {
+  static constexpr KernelTraits traits{"ell", packs | deterministic};
 
-template <class Exec, class Matrix>
-class Built<Ell, Exec, Matrix> : public PackedSlices<Ell, Exec, Matrix> {
- public:
-  using PackedSlices<Ell, Exec, Matrix>::PackedSlices;
+  Ell() { one_width = true; }
 };
 
 }  // namespace rowfold::detail

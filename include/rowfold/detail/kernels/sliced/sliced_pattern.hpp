@@ -20,23 +20,21 @@ struct SlicedPattern {
   static constexpr int lanes = Lanes;
   static constexpr std::int64_t max_steps = std::int64_t{1} << 28;
   using Slice = BasicSlice<Mask>;
-  using Step = BasicStep<Index, Mask>;
+  using Step = SliceStep<Index, Mask>;
 
   Array<Slice> slices;
   Array<std::uint8_t> order;  ///< The row in each place of a window. Empty if rows are not sorted.
   Array<Step> steps;
   Array<char> columns;  ///< By slice, then by step, then by leader.
 
-  KOKKOS_FORCEINLINE_FUNCTION bool sorted() const { return order.extent(0) > 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool sorted() const { return order.size() > 0; }
 
-  KOKKOS_FUNCTION std::int64_t places() const {
-    return static_cast<std::int64_t>(steps.extent(0)) * Lanes;
-  }
+  KOKKOS_FUNCTION std::int64_t places() const { return steps.size() * Lanes; }
 
   /// What a step's columns take.
-  KOKKOS_FORCEINLINE_FUNCTION static int stored_bytes(Form form, Mask leaders) {
-    if (form == Form::diagonal) return 0;
-    return count_bits(leaders) * static_cast<int>(form == Form::narrow ? 2 : sizeof(Index));
+  KOKKOS_FORCEINLINE_FUNCTION static int stored_bytes(ColumnForm form, Mask leaders) {
+    if (form == ColumnForm::diagonal) return 0;
+    return count_bits(leaders) * static_cast<int>(form == ColumnForm::narrow ? 2 : sizeof(Index));
   }
 
   /// Past the last row, it gives a number that is past it too.
@@ -48,7 +46,7 @@ struct SlicedPattern {
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_indices(const Slice& slice, int lane) const {
     const auto count = static_cast<int>(slice.steps);
     if (lane * 4 < count) prefetch(&steps(slice.first_step + lane * 4));
-    if (static_cast<Form>(slice.form) == Form::diagonal) return;
+    if (static_cast<ColumnForm>(slice.form) == ColumnForm::diagonal) return;
     if (lane * 32 < std::int64_t{count} * count_bits(slice.leaders)) {
       prefetch(columns_of<std::uint16_t>(slice) + lane * 32);
     }
@@ -90,21 +88,21 @@ KOKKOS_FORCEINLINE_FUNCTION RowValues<Element, Read> row_values(const Element* f
   return {first, read};
 }
 
-template <Form form, int Batch, class Sliced, class Ops, class Values>
+template <ColumnForm form, int Batch, class Sliced, class Ops, class Values>
 KOKKOS_FORCEINLINE_FUNCTION void sum_lane(const Sliced& pattern,
                                           const typename Sliced::Slice& slice, int lane,
                                           const Ops& ops, Values source,
                                           typename Ops::Y (&sums)[Ops::width]) {
   using Index = typename Sliced::Index;
   using Mask = typename Sliced::Mask;
-  using Stored = std::conditional_t<form == Form::narrow, std::uint16_t, Index>;
+  using Stored = std::conditional_t<form == ColumnForm::narrow, std::uint16_t, Index>;
   using Scalar = decltype(source.take(0));
 
   const Mask own_bit = Mask(1) << lane;
   const int leaders = count_bits(slice.leaders);
   const auto* steps = pattern.steps.data() + slice.first_step;
   const Stored* stored = nullptr;  // A pattern of diagonals alone has no array of columns.
-  if (form != Form::diagonal && slice.steps > 0) {
+  if (form != ColumnForm::diagonal && slice.steps > 0) {
     stored = pattern.template columns_of<const Stored>(slice) +
              (count_bits(slice.leaders & (own_bit * 2 - 1)) - 1);
   }
@@ -117,13 +115,13 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_lane(const Sliced& pattern,
     for (int k = 0; k < Batch; ++k) {
       if (k >= left) continue;
       step[k] = load(steps[k]);
-      if (form != Form::diagonal) offsets[k] = load<Reuse::never>(stored[k * leaders]);
+      if (form != ColumnForm::diagonal) offsets[k] = load<Reuse::never>(stored[k * leaders]);
       if (Values::padded) values[k] = source.take(k);
     }
     ROWFOLD_UNROLL
     for (int k = 0; k < Batch; ++k) {
       if (!Values::padded && (step[k].mask & own_bit) != 0) values[k] = source.take(k);
-      offsets[k] = step[k].base + (form == Form::diagonal ? lane : offsets[k]);
+      offsets[k] = step[k].base + (form == ColumnForm::diagonal ? lane : offsets[k]);
     }
     ops.for_each_vector([&](int vector) {
       typename Ops::X x[Batch] = {};
@@ -135,7 +133,7 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_lane(const Sliced& pattern,
       for (int k = 0; k < Batch; ++k) sums[vector] += ops.times(values[k], x[k]);
     });
     steps += Batch;
-    if (form != Form::diagonal) stored += Batch * leaders;
+    if (form != ColumnForm::diagonal) stored += Batch * leaders;
     source.advance(Batch);
   }
 }
@@ -146,15 +144,15 @@ KOKKOS_FORCEINLINE_FUNCTION void multiply_lane(const Sliced& pattern,
                                                const typename Sliced::Slice& slice, int lane,
                                                std::int64_t row, const Ops& ops, Values source) {
   typename Ops::Y sums[Ops::width] = {};
-  switch (static_cast<Form>(slice.form)) {
-    case Form::diagonal:
-      sum_lane<Form::diagonal, Batch>(pattern, slice, lane, ops, source, sums);
+  switch (static_cast<ColumnForm>(slice.form)) {
+    case ColumnForm::diagonal:
+      sum_lane<ColumnForm::diagonal, Batch>(pattern, slice, lane, ops, source, sums);
       break;
-    case Form::narrow:
-      sum_lane<Form::narrow, Batch>(pattern, slice, lane, ops, source, sums);
+    case ColumnForm::narrow:
+      sum_lane<ColumnForm::narrow, Batch>(pattern, slice, lane, ops, source, sums);
       break;
-    case Form::wide:
-      sum_lane<Form::wide, Batch>(pattern, slice, lane, ops, source, sums);
+    case ColumnForm::wide:
+      sum_lane<ColumnForm::wide, Batch>(pattern, slice, lane, ops, source, sums);
       break;
   }
   ops.for_each_vector([&](int vector) { ops.finish(row, vector, sums[vector]); });

@@ -6,9 +6,8 @@
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/kernels/sliced/parameters.hpp>
+#include <rowfold/detail/kernels/sliced/sliced_form.hpp>
 #include <rowfold/detail/kernels/sliced/sliced_pattern.hpp>
-#include <rowfold/detail/kernels/sliced/slicer.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -26,8 +25,6 @@ struct SlicesKernel {
   Sliced pattern;
   Matrix A;
   Ops ops;
-  /// Values that scratch holds.
-  int room = 0;
 
   template <class Warp>
   KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t index,
@@ -78,51 +75,42 @@ struct SlicesKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<Slices, Exec, Matrix> : public Kernel {
-  using Builder = Slicer<Exec, Matrix>;
+struct Slices : Kernel {
+  static constexpr KernelTraits traits{"slices", deterministic | wide | fuses | tallies | for_gpus};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const Slices&) {
-    return Builder::bytes_needed(statistics, {});
+  /// Read a slice's values through scratch, if they fit.
+  bool stage_values = false;
+
+  template <class Exec, class Matrix>
+  using Form = SlicedForm<Exec, Matrix>;
+  template <class Matrix>
+  SliceRules rules() const {
+    return {};
   }
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics, const Slices& parameters)
-      : sliced_(exec, A, statistics, {}) {
-    const std::size_t fullest =
-        statistics.longest * Backend<Exec>::lanes * sizeof(typename Matrix::Scalar);
-    if (parameters.stage_values && fullest <= max_scratch_bytes)
-      scratch_bytes_ = static_cast<int>(fullest);
+  template <class Exec, class Matrix, class Ops>
+  std::int64_t fused_tasks(const Exec&, const Matrix&, const Form<Exec, Matrix>& form,
+                           const Ops&) const {
+    return form.count();
   }
 
-  std::size_t bytes() const { return sliced_.bytes(); }
-
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix&, const Ops&) const {
-    return sliced_.count();
-  }
-
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     static const std::string label = "rowfold::slices";
-    using Sliced = typename Builder::Sliced;
+    using Sliced = decltype(form.pattern);
+    const std::size_t fullest = form.longest * Sliced::lanes * sizeof(typename Matrix::Scalar);
+    if (stage_values && fullest <= max_scratch_bytes) {
+      return for_each_warp_in_teams<block_threads>(
+          label, exec, form.count(), static_cast<int>(fullest),
+          tallied(SlicesKernel<Sliced, Matrix, Ops, true>{form.pattern, A, ops}));
+    }
     constexpr int sum_bytes = sizeof(typename Ops::Y) * Ops::width;
     constexpr int resident = sum_bytes <= 4 ? 1280 : sum_bytes <= 8 ? 1024 : 768;
-    if (scratch_bytes_ == 0) {
-      for_each_warp<resident>(
-          label, exec, sliced_.count(),
-          tallied(SlicesKernel<Sliced, Matrix, Ops, false>{sliced_.pattern, A, ops}));
-    } else {
-      const int room = scratch_bytes_ / static_cast<int>(sizeof(typename Matrix::Scalar));
-      for_each_warp_in_teams<block_threads>(
-          label, exec, sliced_.count(), scratch_bytes_,
-          tallied(SlicesKernel<Sliced, Matrix, Ops, true>{sliced_.pattern, A, ops, room}));
-    }
+    for_each_warp<resident>(
+        label, exec, form.count(),
+        tallied(SlicesKernel<Sliced, Matrix, Ops, false>{form.pattern, A, ops}));
   }
-
- private:
-  Builder sliced_;
-  int scratch_bytes_ = 0;
 };
 
 }  // namespace rowfold::detail

@@ -42,8 +42,8 @@ struct SortWindows {
 
   void operator()(std::int64_t window) const {
     const std::int64_t first = window * sort_window;
-    const auto count = static_cast<int>(lesser<std::int64_t>(
-        static_cast<std::int64_t>(pattern.order.extent(0)) - first, sort_window));
+    const auto count =
+        static_cast<int>(lesser<std::int64_t>(pattern.order.size() - first, sort_window));
     const auto length = [&](int k) { return first + k < A.rows ? A.row_length(first + k) : 0; };
     constexpr int long_row = 127;
     const auto bin = [&](int k) { return long_row - lesser<std::int64_t>(length(k), long_row); };
@@ -60,7 +60,7 @@ struct SortWindows {
 template <class Exec, class Graph, class Sliced>
 void sort_rows_in_windows(const Exec& exec, const Graph& A, const Sliced& pattern) {
   const char* label = "rowfold::slices::sort_rows";
-  const auto places = static_cast<std::int64_t>(pattern.order.extent(0));
+  const std::int64_t places = pattern.order.size();
   if constexpr (Backend<Exec>::gpu) {
     for_each_index(label, exec, places, RankRows<Graph, Sliced>{A, pattern});
   } else {

@@ -84,7 +84,7 @@ void sum_vector_slices(const std::string& label, const Exec& exec, const Matrix&
                                     stays_cached(exec, A),
                                     codes};
   const int tasks = vector_slice_tasks(exec, pattern, ops);
-  const auto items = static_cast<std::int64_t>(pattern.steps.extent(0) + pattern.slices.extent(0));
+  const std::int64_t items = pattern.steps.size() + pattern.slices.size();
   for_each_on_host(
       label, exec, tasks, vector_slice_work(pattern, ops),
       tallied(VectorSellKernel<Scalar, Ops>{matrix, divide_up(items, tasks), ops, simd::table()}));

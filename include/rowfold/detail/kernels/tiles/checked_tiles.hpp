@@ -7,7 +7,6 @@
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/kernels/tiles/cut_rows.hpp>
 #include <rowfold/detail/kernels/tiles/merge_scatter.hpp>
-#include <rowfold/detail/kernels/tiles/parameters.hpp>
 #include <rowfold/detail/kernels/tiles/tiles.hpp>
 #include <rowfold/detail/matrix/span_hints.hpp>
 
@@ -170,86 +169,83 @@ struct CheckedTilesKernel {
   }
 };
 
-template <class Graph>
+template <class Matrix>
+struct HintedSpans {
+  SpanHints<typename Matrix::Graph> hints;
+  CutRows<typename Matrix::Scalar> cut_rows;
+
+  KOKKOS_FUNCTION std::int64_t spans() const { return hints.count(); }
+};
+
+template <class Matrix>
 struct FindHints {
-  Graph A;
-  SpanHints<Graph> hints;
-  Array<unsigned> arrivals;
+  typename Matrix::Graph A;
+  HintedSpans<Matrix> data;
 
   KOKKOS_FUNCTION void operator()(std::int64_t span) const {
-    hints.starts(span) = hints.hint_of(hints.spans.start(A, span));
-    if (span < static_cast<std::int64_t>(arrivals.extent(0))) arrivals(span) = 0;
+    data.hints.starts(span) = data.hints.hint_of(data.hints.spans.start(A, span));
+    if (span < data.spans() && data.cut_rows.any()) data.cut_rows.arrivals(span) = 0;
   }
 };
 
-template <class Exec, class Matrix>
-class Built<CheckedTiles, Exec, Matrix> : public Kernel {
-  using Graph = typename Matrix::Graph;
+/// It has neither 16-bit columns nor a warp for each vector.
+struct CheckedTiles : Tiles {
+  static constexpr KernelTraits traits{"checked-tiles",
+                                       Tiles::traits.abilities | follows | scatters};
 
-  struct Data {
-    SpanHints<Graph> hints;
-    CutRows<typename Matrix::Scalar> cut_rows = {};
+  /// It will only add into y, so it need not join the rows that it cuts.
+  bool only_scatters = false;
 
-    /// If A had no long row, none is cut. So such a plan has no workspace, and fuses steps.
-    void lay_out(Carver& carve, const Statistics& statistics, const CheckedTiles& parameters) {
-      hints.spans = spans_of(parameters.tiles.layout);
-      const std::int64_t spans =
-          hints.spans.count(statistics.rows, statistics.nnz + statistics.unused);
-      carve(hints.starts, spans + 1);
-      if (parameters.scatters) return;
-      if (statistics.longest > hints.spans.long_row) return cut_rows.lay_out(carve, spans);
-      hints.spans.long_row = INT64_MAX;
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    HintedSpans<Matrix> data;
+
+    static std::size_t bytes_needed(const Statistics& statistics, const CheckedTiles& kernel) {
+      return bytes_of([&](Carver& carve) { kernel.lay_out<Matrix>(carve, statistics); });
+    }
+
+    Form(const Exec& exec, const Matrix& A, const Statistics& statistics,
+         const CheckedTiles& kernel) {
+      this->allocate(exec, "rowfold::checked-tiles",
+                     [&](Carver& carve) { data = kernel.lay_out<Matrix>(carve, statistics); });
+      this->is_workspace = data.cut_rows.any();
+      for_each_index("rowfold::checked-tiles::find_hints", exec, data.spans() + 1,
+                     FindHints<Matrix>{A, data});
     }
   };
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const CheckedTiles& parameters) {
-    return bytes_of([&](Carver& carve) { Data().lay_out(carve, statistics, parameters); });
+  /// If A has no long row now, none will be cut. Such a plan has no workspace, and fuses steps.
+  template <class Matrix>
+  HintedSpans<Matrix> lay_out(Carver& carve, const Statistics& statistics) const {
+    HintedSpans<Matrix> data{{spans}, {}};
+    const std::int64_t count = spans.count(statistics.rows, statistics.nnz + statistics.unused);
+    carve(data.hints.starts, count + 1);
+    if (only_scatters) return data;
+    if (statistics.longest > spans.long_row) {
+      data.cut_rows.lay_out(carve, count);
+    } else {
+      data.hints.spans.long_row = INT64_MAX;
+    }
+    return data;
   }
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics,
-        const CheckedTiles& parameters)
-      : parameters_(parameters.tiles) {
-    storage_ = {exec, "rowfold::checked-tiles",
-                [&](Carver& carve) { data_.lay_out(carve, statistics, parameters); }};
-    for_each_index("rowfold::checked-tiles::find_hints", exec, data_.hints.count() + 1,
-                   FindHints<Graph>{A, data_.hints, data_.cut_rows.arrivals});
-  }
-
-  std::size_t bytes() const { return storage_.bytes(); }
-  bool has_workspace() const { return data_.cut_rows.any(); }
-
-  template <class Ops>
-  int vectors_per_pass(const Ops&) const {
-    return lesser(parameters_.vectors_per_pass,
-                  data_.cut_rows.template most_vectors<typename Ops::Y>());
-  }
-
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix&, const Ops&) const {
-    return data_.cut_rows.any() ? 0 : data_.hints.count();
-  }
-
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     static const std::string label = "rowfold::checked-tiles";
-    const CheckedTilesKernel<Matrix, Ops> functor{
-        A, data_.hints, data_.cut_rows, ops, {parameters_.reads_ahead && !A.permuted()}};
     // With fewer registers, wider sums lose a tenth.
-    launch_tiles<sizeof(typename Ops::Y) * Ops::width <= 4 ? 1024 : 896>(
-        label, exec, data_.hints.count(), parameters_.banded, functor);
+    constexpr int resident = sizeof(typename Ops::Y) * Ops::width <= 4 ? 1024 : 896;
+    run<resident>(label, exec, form.data.spans(),
+                  CheckedTilesKernel<Matrix, Ops>{
+                      A, form.data.hints, form.data.cut_rows, ops, {reads_ahead && !A.permuted()}});
   }
 
-  template <class Ops>
-  void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void scatter(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+               const Ops& ops) const {
     static const std::string label = "rowfold::checked-tiles::scatter";
-    scatter_by_warps(label, exec, A, data_.hints, ops);
+    scatter_by_warps(label, exec, A, form.data.hints, ops);
   }
-
- private:
-  Tiles parameters_;
-  Data data_;
-  Storage<Exec> storage_;
 };
 
 }  // namespace rowfold::detail

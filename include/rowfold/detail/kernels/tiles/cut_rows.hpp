@@ -50,7 +50,7 @@ struct CutRows {
     carve(parts, spans * part_bytes);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool any() const { return arrivals.extent(0) > 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool any() const { return arrivals.size() > 0; }
 
   /// Sums of a wider type than A's may not all fit a span's part.
   template <class Y>

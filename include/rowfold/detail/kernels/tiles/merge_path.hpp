@@ -8,11 +8,9 @@
 
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/kernels/tiles/merge_scatter.hpp>
-#include <rowfold/detail/kernels/tiles/parameters.hpp>
 #include <rowfold/detail/kernels/tiles/tile.hpp>
 #include <rowfold/detail/matrix/long_rows.hpp>
 #include <rowfold/detail/matrix/spans.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -157,37 +155,29 @@ struct MergePathKernel {
   }
 };
 
-template <class Exec, class Matrix, Staging staging>
-class BasicMergePath : public Kernel {
+struct MergePath : Kernel {
+  static constexpr KernelTraits traits{"merge-path", follows | scatters | wide | for_gpus};
   static constexpr int long_row = 1024;
 
- public:
-  BasicMergePath(const Exec&, const Matrix&, const Statistics& statistics,
-                 const MergePath& parameters)
-      : spans_{parameters.span, statistics.longest > long_row ? long_row : INT64_MAX} {}
+  /// Rows plus entries in a warp's share.
+  std::int64_t span = 1;
+  /// Not to cut long rows saves a launch.
+  bool cuts_rows = true;
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <Staging staging = Staging::fixed, class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::merge-path";
-    if (spans_.long_row == long_row) scale_long_rows(exec, A.graph(), long_row, ops);
-    for_each_warp(label, exec, spans_.count(A.rows, A.nnz()),
-                  MergePathKernel<Matrix, Ops, staging>{A, spans_, ops});
+    const Spans spans{span, cuts_rows ? long_row : INT64_MAX};
+    if (cuts_rows) scale_long_rows(exec, A.graph(), long_row, ops);
+    for_each_warp(label, exec, spans.count(A.rows, A.nnz()),
+                  MergePathKernel<Matrix, Ops, staging>{A, spans, ops});
   }
 
-  template <class Ops>
-  void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void scatter(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::merge-path::scatter";
-    scatter_by_warps(label, exec, A, {Spans{spans_.length, 0}}, ops);
+    scatter_by_warps(label, exec, A, {Spans{span, 0}}, ops);
   }
-
- private:
-  Spans spans_;  ///< If A had no long row, none is cut, which saves a launch.
-};
-
-template <class Exec, class Matrix>
-class Built<MergePath, Exec, Matrix> : public BasicMergePath<Exec, Matrix, Staging::fixed> {
- public:
-  using BasicMergePath<Exec, Matrix, Staging::fixed>::BasicMergePath;
 };
 
 }  // namespace rowfold::detail

@@ -28,7 +28,7 @@ struct NarrowColumns {
     carve(codes, positions);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool any() const { return pages.extent(0) > 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool any() const { return pages.size() > 0; }
 
   /// Null if the span reads A's own columns.
   const Index* pages_of(std::int64_t span) const {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/kernels/tiles/parameters.hpp>
 #include <rowfold/detail/kernels/tiles/tile.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -69,34 +68,32 @@ struct NnzAtomicKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<NnzAtomic, Exec, Matrix> : public Kernel {
-  using Index = typename Matrix::Index;
+struct NnzAtomic : Kernel {
+  static constexpr KernelTraits traits{"nnz-atomic", wide | for_gpus};
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const NnzAtomic&) {
-    return statistics.nnz * sizeof(Index);
-  }
+  template <class Exec, class Matrix>
+  struct Form : BasicForm<Exec, Matrix> {
+    Array<typename Matrix::Index> rows;
 
-  Built(const Exec& exec, const Matrix& A, const Statistics&, const NnzAtomic&) {
-    storage_ = {exec, "rowfold::nnz-atomic::rows", [&](Carver& carve) { carve(rows_, A.nnz()); }};
-    list_rows(exec, A.graph(), rows_);
-  }
+    static std::size_t bytes_needed(const Statistics& statistics, const NnzAtomic&) {
+      return statistics.nnz * sizeof(typename Matrix::Index);
+    }
 
-  std::size_t bytes() const { return storage_.bytes(); }
+    Form(const Exec& exec, const Matrix& A, const Statistics&, const NnzAtomic&) {
+      this->allocate(exec, "rowfold::nnz-atomic", [&](Carver& carve) { carve(rows, A.nnz()); });
+      list_rows(exec, A.graph(), rows);
+    }
+  };
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     using Functor = NnzAtomicKernel<Matrix, Ops>;
     static const std::string label = "rowfold::nnz-atomic";
     scale(exec, ops);
     for_each_warp(label, exec, divide_up(A.nnz(), Backend<Exec>::lanes * Functor::run),
-                  Functor{A, rows_, ops});
+                  Functor{A, form.rows, ops});
   }
-
- private:
-  Array<Index> rows_;
-  Storage<Exec> storage_;
 };
 
 }  // namespace rowfold::detail

@@ -4,9 +4,8 @@
 
 #include <rowfold/detail/kernels/tiles/cut_rows.hpp>
 #include <rowfold/detail/kernels/tiles/narrow_columns.hpp>
-#include <rowfold/detail/kernels/tiles/parameters.hpp>
+#include <rowfold/detail/matrix/form.hpp>
 #include <rowfold/detail/matrix/spans.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
 #include <rowfold/detail/parallel/bit_array.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 
@@ -15,10 +14,6 @@
 #include <cstdint>
 
 namespace rowfold::detail {
-
-inline Spans spans_of(const TileLayout& layout) {
-  return {layout.span, layout.long_row, layout.row_shift};
-}
 
 /// Its positions count from A.first, so a block of rows pays nothing for the rows before it.
 template <class Matrix>
@@ -29,18 +24,16 @@ struct TileData {
   NarrowColumns<typename Matrix::Index> narrow;
   CutRows<typename Matrix::Scalar> cut_rows;
 
-  void lay_out(Carver& carve, const Statistics& statistics, const TileLayout& layout) {
-    const std::int64_t spans = spans_of(layout).count(statistics.rows, statistics.nnz);
+  void lay_out(Carver& carve, const Statistics& statistics, const Spans& cut, bool narrows) {
+    const std::int64_t spans = cut.count(statistics.rows, statistics.nnz);
     carve(starts, spans + 1);
     row_ends.lay_out(carve, statistics.nnz);
     if (statistics.empty_rows > 0) filled_rows.lay_out(carve, statistics.rows);
-    if (layout.narrow) narrow.lay_out(carve, spans, statistics.nnz);
-    if (statistics.longest > layout.long_row) cut_rows.lay_out(carve, spans);
+    if (narrows) narrow.lay_out(carve, spans, statistics.nnz);
+    if (statistics.longest > cut.long_row) cut_rows.lay_out(carve, spans);
   }
 
-  KOKKOS_FUNCTION std::int64_t spans() const {
-    return static_cast<std::int64_t>(starts.extent(0)) - 1;
-  }
+  KOKKOS_FUNCTION std::int64_t spans() const { return starts.size() - 1; }
 };
 
 /// Also clears what is marked or counted later.
@@ -75,18 +68,40 @@ struct MarkRows {
   }
 };
 
+/// For a kernel that has `spans`, and says whether to keep `narrow` columns.
 template <class Exec, class Matrix>
-void build_tiles(const Exec& exec, const typename Matrix::Graph& A, Spans spans,
-                 const TileData<Matrix>& data) {
-  using Graph = typename Matrix::Graph;
-  const std::int64_t words = greater(data.row_ends.word_count(), data.filled_rows.word_count());
-  for_each_index("rowfold::tiles::find_spans", exec, greater(data.spans() + 1, words),
-                 FindSpans<Matrix>{A, spans, data, !Backend<Exec>::gpu});
-  for_each_index("rowfold::tiles::mark_rows", exec, A.rows, MarkRows<Matrix>{A, data});
-  if (data.narrow.any()) {
-    for_each_warp("rowfold::tiles::narrow_columns", exec, data.spans(),
-                  EncodeColumns<Graph>{A, data.starts, data.narrow});
+struct TileForm : BasicForm<Exec, Matrix> {
+  TileData<Matrix> data;
+
+  template <class Kernel>
+  static std::size_t bytes_needed(const Statistics& statistics, const Kernel& kernel) {
+    return bytes_of([&](Carver& carve) {
+      TileData<Matrix>().lay_out(carve, statistics, kernel.spans, kernel.narrow);
+    });
   }
-}
+
+  template <class Kernel>
+  TileForm(const Exec& exec, const Matrix& A, const Statistics& statistics, const Kernel& kernel) {
+    build(exec, A.graph(), statistics, kernel.spans, kernel.narrow);
+  }
+
+ protected:
+  TileForm() = default;
+
+  void build(const Exec& exec, const typename Matrix::Graph& A, const Statistics& statistics,
+             const Spans& spans, bool narrow) {
+    this->allocate(exec, "rowfold::tiles",
+                   [&](Carver& carve) { data.lay_out(carve, statistics, spans, narrow); });
+    this->is_workspace = data.cut_rows.any();
+    const std::int64_t words = greater(data.row_ends.word_count(), data.filled_rows.word_count());
+    for_each_index("rowfold::tiles::find_spans", exec, greater(data.spans() + 1, words),
+                   FindSpans<Matrix>{A, spans, data, !Backend<Exec>::gpu});
+    for_each_index("rowfold::tiles::mark_rows", exec, A.rows, MarkRows<Matrix>{A, data});
+    if (data.narrow.any()) {
+      for_each_warp("rowfold::tiles::narrow_columns", exec, data.spans(),
+                    EncodeColumns<typename Matrix::Graph>{A, data.starts, data.narrow});
+    }
+  }
+};
 
 }  // namespace rowfold::detail

@@ -4,13 +4,11 @@
 #pragma once
 
 #include <rowfold/detail/kernels/kernel.hpp>
-#include <rowfold/detail/kernels/tiles/parameters.hpp>
 #include <rowfold/detail/kernels/tiles/tile.hpp>
 #include <rowfold/detail/kernels/tiles/tile_data.hpp>
 
 #include <Kokkos_Core.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -124,61 +122,53 @@ struct TilesKernel {
   }
 };
 
-template <int Resident = 1024, class Exec, class Functor>
-void launch_tiles(const std::string& label, const Exec& exec, std::int64_t warps,
-                  [[maybe_unused]] bool banded, const Functor& functor) {
-  if constexpr (decltype(Functor::ops)::width == 1) {
-    if (banded) return for_each_warp_in_bands(label, exec, warps, tallied(functor));
-  }
-  for_each_warp<Resident>(label, exec, warps, tallied(functor));
-}
+struct Tiles : Kernel {
+  static constexpr KernelTraits traits{"tiles", deterministic | wide | fuses | tallies | for_gpus};
 
-template <class Exec, class Matrix>
-class Built<Tiles, Exec, Matrix> : public Kernel {
-  using Data = TileData<Matrix>;
+  Spans spans;
+  /// Keep 16-bit columns.
+  bool narrow = false;
+  /// Run neighbouring spans on one processor.
+  bool banded = false;
+  /// That share a pass over A. Fewer keep more of x in the cache.
+  int most_vectors = max_width;
+  /// Give each vector warps of its own.
+  bool warp_per_vector = false;
+  /// Ask for the next tile's values early. Only the short tiles of wide scalars gain by that.
+  bool reads_ahead = false;
 
- public:
-  static std::size_t bytes_needed(const Statistics& statistics, const Tiles& parameters) {
-    return bytes_of([&](Carver& carve) { Data().lay_out(carve, statistics, parameters.layout); });
-  }
+  template <class Exec, class Matrix>
+  using Form = TileForm<Exec, Matrix>;
+  int form_key() const { return narrow; }
 
-  Built(const Exec& exec, const Matrix& A, const Statistics& statistics, const Tiles& parameters)
-      : parameters_(parameters) {
-    storage_ = {exec, "rowfold::tiles",
-                [&](Carver& carve) { data_.lay_out(carve, statistics, parameters.layout); }};
-    build_tiles(exec, A.graph(), spans_of(parameters.layout), data_);
-  }
-
-  std::size_t bytes() const { return storage_.bytes(); }
-  bool has_workspace() const { return data_.cut_rows.any(); }
-
-  template <class Ops>
-  int vectors_per_pass(const Ops&) const {
-    return lesser(parameters_.vectors_per_pass,
-                  data_.cut_rows.template most_vectors<typename Ops::Y>());
+  template <class Exec, class Matrix, class AnyForm, class Ops>
+  int vectors_per_pass(const Exec&, const Matrix&, const AnyForm& form, const Ops&) const {
+    return lesser(most_vectors, form.data.cut_rows.template most_vectors<typename Ops::Y>());
   }
 
-  template <class Ops>
-  std::int64_t fused_tasks(const Exec&, const Matrix&, const Ops&) const {
-    return data_.cut_rows.any() ? 0 : data_.spans();
+  template <class Exec, class Matrix, class AnyForm, class Ops>
+  std::int64_t fused_tasks(const Exec&, const Matrix&, const AnyForm& form, const Ops&) const {
+    return form.data.cut_rows.any() ? 0 : form.data.spans();
   }
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,
+             const Ops& ops) const {
     static const std::string label = "rowfold::tiles";
-    const TilesKernel<Matrix, Ops> functor{A.from_first(),
-                                           data_,
-                                           ops,
-                                           parameters_.warp_per_vector,
-                                           {parameters_.reads_ahead && !A.permuted()}};
-    launch_tiles(label, exec, data_.spans() * (functor.warp_per_vector ? ops.vectors() : 1),
-                 parameters_.banded, functor);
+    run(label, exec, form.data.spans() * (warp_per_vector ? ops.vectors() : 1),
+        TilesKernel<Matrix, Ops>{
+            A.from_first(), form.data, ops, warp_per_vector, {reads_ahead && !A.permuted()}});
   }
 
- private:
-  Tiles parameters_;
-  Data data_;
-  Storage<Exec> storage_;
+ protected:
+  template <int Resident = 1024, class Exec, class Functor>
+  void run(const std::string& label, const Exec& exec, std::int64_t warps,
+           const Functor& functor) const {
+    if constexpr (decltype(Functor::ops)::width == 1) {
+      if (banded) return for_each_warp_in_bands(label, exec, warps, tallied(functor));
+    }
+    for_each_warp<Resident>(label, exec, warps, tallied(functor));
+  }
 };
 
 }  // namespace rowfold::detail

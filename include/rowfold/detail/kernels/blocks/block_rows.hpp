@@ -1,13 +1,12 @@
-// team-per-row for a BsrMatrix: some vector lanes walk one row of a row of blocks.
+// The kernel for a BsrMatrix, which users know as team-per-row. Some vector lanes walk one row of a
+// row of blocks.
 #pragma once
 
 #include <rowfold/detail/kernels/blocks/by_warps.hpp>
 #include <rowfold/detail/kernels/blocks/host_blocks.hpp>
-#include <rowfold/detail/kernels/blocks/parameters.hpp>
 #include <rowfold/detail/kernels/host/scatter.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/kernels/rows/team_per_row.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -101,50 +100,49 @@ struct BlockScatterKernel {
   }
 };
 
-template <class Exec, class Matrix>
-class Built<Blocks, Exec, Matrix> : public Kernel {
- public:
-  Built(const Exec&, const Matrix&, const Statistics& statistics, const Blocks& parameters)
-      : parameters_(parameters) {
-    if (statistics.longest <= parameters.long_row) parameters_.long_row = INT64_MAX;
-  }
+struct BlockRows : Kernel {
+  static constexpr KernelTraits traits{
+      "team-per-row", follows | deterministic | scatters | wide | for_gpus | for_cpus, "blocks"};
 
-  template <class Ops>
-  void apply(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  /// Lanes that share a row.
+  int lanes = 1;
+  /// Give each row of blocks a whole warp instead, on a GPU.
+  bool by_warps = false;
+  /// On a GPU, a row of more blocks is cut into pieces that add to y with atomics.
+  std::int64_t long_row = INT64_MAX;
+
+  template <class Exec, class Matrix, class Ops>
+  void apply(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row::blocks";
     const bool suits_warps =
         has_warps<Exec> && !A.permuted() && std::int64_t{A.block} * ops.x.row_bytes <= INT32_MAX;
-    const std::int64_t long_row = suits_warps ? parameters_.long_row : INT64_MAX;
-    const bool by_warps = suits_warps && parameters_.by_warps;
-    if (!by_warps && long_row == INT64_MAX && sum_blocks_on_host(label, exec, A, ops)) return;
-    if (!by_warps) {
-      for_each_row_of_lanes(label, exec, A.rows * A.block, parameters_.lanes,
-                            BlocksKernel<Matrix, Ops>{A, ops, long_row});
+    const std::int64_t cut = suits_warps ? long_row : INT64_MAX;
+    if (!suits_warps || !by_warps) {
+      if (cut == INT64_MAX && sum_blocks_on_host(label, exec, A, ops)) return;
+      for_each_row_of_lanes(label, exec, A.rows * A.block, lanes,
+                            BlocksKernel<Matrix, Ops>{A, ops, cut});
     }
     if constexpr (has_warps<Exec>) {
       const auto run_warps = [&](std::int64_t tasks, std::int64_t windows) {
         for_each_warp<sizeof(typename Ops::Y) <= 8 ? 1536 : 1024>(
             label, exec, tasks,
-            BlockWarpsKernel<Matrix, Ops>(A, ops, long_row, windows, Backend<Exec>::lanes));
+            BlockWarpsKernel<Matrix, Ops>(A, ops, cut, windows, Backend<Exec>::lanes));
       };
-      if (by_warps) run_warps(A.rows, 0);
-      if (long_row < A.nnz()) run_warps(divide_up(A.nnz(), long_row), divide_up(A.nnz(), long_row));
+      if (suits_warps && by_warps) run_warps(A.rows, 0);
+      if (cut < A.nnz()) run_warps(divide_up(A.nnz(), cut), divide_up(A.nnz(), cut));
     }
   }
 
-  template <class Ops>
-  void scatter(const Exec& exec, const Matrix& A, const Ops& ops) const {
+  template <class Exec, class Matrix, class Ops>
+  void scatter(const Exec& exec, const Matrix& A, NoForm, const Ops& ops) const {
     static const std::string label = "rowfold::team-per-row::scatter_blocks";
     if constexpr (vectorizable<Exec, Matrix, Ops>) {
       if (simd::table() != nullptr) return scatter_spans(exec, A, ops);
     }
     scale(exec, ops);
-    for_each_row_of_lanes(label, exec, A.rows * A.block, parameters_.lanes,
+    for_each_row_of_lanes(label, exec, A.rows * A.block, lanes,
                           BlockScatterKernel<Matrix, Ops>{A, ops});
   }
-
- private:
-  Blocks parameters_;
 };
 
 }  // namespace rowfold::detail

@@ -1,5 +1,5 @@
 // The GPU kernels' parameters, as measured on an H100.
-#include "shapes.hpp"
+#include "rules.hpp"
 
 #include <rowfold/detail/core/formats.hpp>
 
@@ -37,7 +37,7 @@ double slack(const Statistics& rows, std::int64_t tile, std::int64_t tiles) {
   return std::min({static_cast<double>(rows.longest), static_cast<double>(tile) / 2, moved});
 }
 
-TileLayout spans_for(const Problem& problem) {
+Spans spans_for(const Problem& problem) {
   const Statistics& rows = problem.statistics;
   const std::int64_t tile = tile_of(problem.device);
   const bool in_cache = fits_in_cache(problem, 1);
@@ -45,10 +45,10 @@ TileLayout spans_for(const Problem& problem) {
   const std::int64_t tiles =
       std::min<std::int64_t>(1 + rows.nnz / wave_of(problem.device), short_spans ? 2 : 3);
 
-  TileLayout layout;
+  Spans spans;
   // Spans of many empty rows would be the last to finish a short product.
-  layout.row_shift = in_cache && rows.empty_rows * 50 > rows.rows ? 0 : 2;
-  const double items_per_entry = 1 + 1 / (std::max(rows.mean(), 0.5) * (1 << layout.row_shift));
+  spans.row_shift = in_cache && rows.empty_rows * 50 > rows.rows ? 0 : 2;
+  const double items_per_entry = 1 + 1 / (std::max(rows.mean(), 0.5) * (1 << spans.row_shift));
   double entries = static_cast<double>(tiles * tile) - slack(rows, tile, tiles);
   // A small product of uneven rows waits on x, and half-filled tiles put more warps to work.
   const bool uneven = rows.spread > rows.mean() && rows.longest * 16 < rows.nnz;
@@ -56,10 +56,10 @@ TileLayout spans_for(const Problem& problem) {
     entries = static_cast<double>(tile) * 0.45;
   // Where most rows are cut, each span adds to the wait for the last.
   if (tiles == 1 && row_of_an_entry(rows) > static_cast<double>(4 * tile)) entries *= 2;
-  layout.span = std::llround(entries * items_per_entry);
+  spans.length = std::llround(entries * items_per_entry);
   // Joining a cut row takes about as long as two tiles.
-  layout.long_row = tile * std::max<std::int64_t>(rows.longest <= 3 * tile ? 3 : 2, tiles);
-  return layout;
+  spans.long_row = tile * std::max<std::int64_t>(rows.longest <= 3 * tile ? 3 : 2, tiles);
+  return spans;
 }
 
 }  // namespace
@@ -78,15 +78,16 @@ Tiles gpu_tiles(const Request& request) {
   const Thresholds& limits = built_in(problem.device.kind);
   const bool scattered = is_scattered(problem, limits);
 
-  Tiles tiles{spans_for(problem)};
-  tiles.layout.narrow =
+  Tiles tiles;
+  tiles.spans = spans_for(problem);
+  tiles.narrow =
       !is_cached(problem, limits) && rows.pages < 28 && repays(request.options, narrow_columns);
   tiles.banded = !fits_in_cache(problem, 1) && !scattered && rows.locality < 0.5;
   tiles.reads_ahead = !fits_in_cache(problem, 1) && !scattered && !tiles.banded && rows.mean() < 32;
   tiles.warp_per_vector = rows.nnz * 5 < wave_of(problem.device);
   if (scattered) {  // A pass's vectors must share the cache with the stream of A.
     const auto room = static_cast<std::int64_t>(problem.device.cache_bytes / 3);
-    tiles.vectors_per_pass =
+    tiles.most_vectors =
         static_cast<int>(std::clamp<std::int64_t>(room / (rows.cols * problem.use.y_bytes), 1, 8));
   }
   return tiles;
@@ -106,7 +107,7 @@ LanePerVector gpu_lanes(const Request& request) {
   const bool all_at_once = use.interleaved || (rows.mean() >= 32 && !scattered);
   int vectors = 1;
   while (vectors < std::min(use.vectors, all_at_once ? device.lanes : 16)) vectors *= 2;
-  kernel.vectors_per_pass = cached ? 32 : 8;
+  kernel.most_vectors = cached ? 32 : 8;
   // A copy of x takes a launch, which a small product would feel.
   constexpr std::int64_t least_copied_terms = 1'800'000;
   if (!use.interleaved && vectors > 1 && request.route != Route::scatter &&
@@ -135,6 +136,7 @@ LanePerVector gpu_lanes(const Request& request) {
     kernel.long_row = std::max<std::int64_t>({std::min<std::int64_t>(warp_share, 2048),
                                               128 * device.lanes / row_of_x, kernel.short_row});
   }
+  if (rows.longest <= kernel.long_row) kernel.long_row = INT64_MAX;
   return kernel;
 }
 

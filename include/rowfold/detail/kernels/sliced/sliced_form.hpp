@@ -6,8 +6,8 @@
 #include <rowfold/detail/kernels/sliced/sliced_pattern.hpp>
 #include <rowfold/detail/kernels/sliced/sort_rows.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
+#include <rowfold/detail/matrix/form.hpp>
 #include <rowfold/detail/matrix/packed_values.hpp>
-#include <rowfold/detail/matrix/statistics.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -27,18 +27,21 @@ struct SliceRules {
   int padding_bytes = 0;
 };
 
+/// For a kernel that has `rules<Matrix>()`.
 template <class Exec, class Matrix>
-class Slicer {
+class SlicedForm : public BasicForm<Exec, Matrix> {
  public:
   using Sliced = SlicedPattern<typename Matrix::Index, Backend<Exec>::lanes>;
   using Packed = PackedValues<typename Matrix::Scalar, typename Matrix::Offset>;
 
   /// The size with wide columns and unsorted rows. Every other choice is made only to save bytes.
-  static std::size_t bytes_needed(const Statistics& statistics, SliceRules rules) {
+  template <class Kernel>
+  static std::size_t bytes_needed(const Statistics& statistics, const Kernel& kernel) {
+    const SliceRules rules = kernel.template rules<Matrix>();
     const std::int64_t count = divide_up(statistics.rows, Sliced::lanes);
     const std::int64_t steps = most_steps(statistics, rules);
     const std::int64_t units = steps * Sliced::lanes * sizeof(typename Matrix::Index) / column_unit;
-    Slicer sizes;
+    SlicedForm sizes;
     const std::size_t alignment = steps > 0 ? 4 * 128 : 0;
     return alignment + bytes_of([&](Carver& carve) { sizes.lay_out_slices(carve, count, rules); }) +
            bytes_of([&](Carver& carve) {
@@ -46,32 +49,46 @@ class Slicer {
            });
   }
 
-  Slicer() = default;
+  template <class Kernel>
+  SlicedForm(const Exec& exec, const Matrix& A, const Statistics& statistics,
+             const Kernel& kernel) {
+    build(exec, A, statistics, kernel);
+    packed.refresh(exec, A.values);
+  }
 
-  Slicer(const Exec& exec, const Matrix& A, const Statistics& statistics, SliceRules rules) {
+  void refresh(const Exec& exec, const Matrix& A) override { packed.refresh(exec, A.values); }
+
+  std::int64_t count() const { return pattern.slices.size(); }
+
+  Sliced pattern;
+  Packed packed;
+  std::int64_t longest = 0;
+
+ protected:
+  SlicedForm() = default;
+
+  template <class Kernel>
+  void build(const Exec& exec, const Matrix& A, const Statistics& statistics,
+             const Kernel& kernel) {
+    const SliceRules rules = kernel.template rules<Matrix>();
+    longest = statistics.longest;
     if (most_steps(statistics, rules) >= Sliced::max_steps) {
-      fail_too_large("a sliced format", bytes_needed(statistics, rules),
+      fail_too_large("a sliced format", bytes_needed(statistics, kernel),
                      Sliced::max_steps * Sliced::lanes * sizeof(typename Matrix::Scalar));
     }
     const std::int64_t count = divide_up(A.rows, Sliced::lanes);
-    slices_ = {exec, "rowfold::slices",
-               [&](Carver& carve) { lay_out_slices(carve, count, rules); }};
+    this->allocate(exec, "rowfold::slices",
+                   [&](Carver& carve) { lay_out_slices(carve, count, rules); });
     sort_rows_in_windows(exec, A.graph(), pattern);
     for_each_warp("rowfold::slices::measure", exec, count,
                   MeasureSlices<Matrix, Sliced>{A, pattern, rules.padding_bytes,
                                                 rules.one_width ? statistics.longest : 0});
     const SliceTotals totals = place_slices(exec, pattern.slices);
-    steps_ = {exec, "rowfold::slices::steps",
-              [&](Carver& carve) { lay_out_steps(carve, totals, rules); }};
+    this->allocate(exec, "rowfold::slices::steps",
+                   [&](Carver& carve) { lay_out_steps(carve, totals, rules); });
     for_each_warp("rowfold::slices::fill", exec, count,
                   FillSlices<Matrix, Sliced>{A, pattern, packed.sources});
   }
-
-  std::int64_t count() const { return static_cast<std::int64_t>(pattern.slices.extent(0)); }
-  std::size_t bytes() const { return slices_.bytes() + steps_.bytes(); }
-
-  Sliced pattern;
-  Packed packed;
 
  private:
   static std::int64_t most_steps(const Statistics& statistics, SliceRules rules) {
@@ -90,8 +107,6 @@ class Slicer {
     carve(pattern.columns, totals.units > 0 ? totals.units * column_unit + 64 : 0);
     if (rules.packs) packed.lay_out(carve, totals.steps * Sliced::lanes);
   }
-
-  Storage<Exec> slices_, steps_;
 };
 
 }  // namespace rowfold::detail

@@ -1,10 +1,11 @@
-// Each kernel's parameters, as far as GPUs and CPUs agree on them.
-#include "shapes.hpp"
+// Each kernel's launch parameters. Those that only a GPU's kernels have are in gpu_parameters.cpp.
+#include "rules.hpp"
 
 #include <rowfold/detail/core/formats.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <type_traits>
 
 namespace rowfold::detail {
 namespace {
@@ -42,22 +43,39 @@ int block_size(const Statistics& rows) {
       std::lround(1 / std::max(1 - rows.repeated_rows, 1.0 / MirroredBlocks::largest)));
 }
 
-struct Shaper {
+/// How a CPU's threads divide a matrix, as measured on 16 Xeon cores with AVX-512.
+Tiles cpu_tiles(const Problem& problem, bool by_segments) {
+  const Device& device = problem.device;
+  Tiles tiles;
+  // Single loads take whole columns straight from memory. On an Ice Lake core, decoding 16 bits
+  // first added up to 70% in float, and came out about even in double.
+  tiles.narrow = device.gathers && !stays_in_cache(problem) && problem.statistics.pages < 16;
+  // Every thread gets the same number of spans. A span's pages must be few enough for 16 bits.
+  const std::int64_t items = problem.statistics.rows + problem.statistics.nnz;
+  const std::int64_t share = divide_up(items, items < least_threaded_work ? 1 : device.processors);
+  const std::int64_t spans_each = 1 + share / (tiles.narrow || !by_segments ? 2048 : 65536);
+  tiles.spans = {std::max<std::int64_t>(divide_up(share, spans_each), 256), PlainRows::long_row};
+  return tiles;
+}
+
+struct Configurer {
   const Request& request;
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
   const Device& device = problem.device;
 
-  void operator()(RowPerThread&) const {}
-  void operator()(NnzAtomic&) const {}
-  void operator()(Ell&) const {}
-  void operator()(MirroredDiagonals&) const {}
+  /// A kernel that is not listed here keeps its default parameters.
+  template <class Other>
+  void operator()([[maybe_unused]] Other& kernel) const {
+    if constexpr (std::is_base_of_v<PlainRows, Other>)
+      kernel.has_long_rows = rows.longest > PlainRows::long_row;
+  }
 
   void operator()(TeamPerRow& kernel) const {
     kernel.lanes = rows.mean() > 1024 ? 0 : lanes_for(rows.mean(), device);
   }
 
-  void operator()(Blocks& kernel) const {
+  void operator()(BlockRows& kernel) const {
     const int values = problem.block * problem.block;
     kernel.lanes =
         rows.mean() < 8 ? 1 : std::max(lanes_for(rows.mean(), device), values > 16 ? 4 : 2);
@@ -67,21 +85,19 @@ struct Shaper {
     if (request.options.deterministic) return;
     kernel.long_row =
         std::max({2048 / values, static_cast<int>(std::min(4 * rows.mean(), 4096.0)), 32});
+    if (rows.longest <= kernel.long_row) kernel.long_row = INT64_MAX;
   }
 
   void operator()(CodedValues& kernel) const {
+    (*this)(static_cast<Tiles&>(kernel));
     kernel.by_warps = device.gpu();
-    if (device.gpu()) {
-      kernel.tiles = gpu_tiles(request);
-    } else {
+    if (!device.gpu()) {
       // On 16 Xeon cores, looking codes up took longer than reading the values that they replace.
       // Only parts of one value paid.
       kernel.most_share = 0.05;
-      kernel.tiles.layout = cpu_layout(problem, true);
-      kernel.tiles.layout.span = longest_coded_span - kernel.tiles.layout.long_row;
+      kernel.spans.length = longest_coded_span - kernel.spans.long_row;
     }
-    kernel.tiles.layout.narrow = kernel.tiles.layout.narrow && has_room_to_narrow(request);
-    kernel.part_shift = part_shift_for(static_cast<double>(kernel.tiles.layout.span));
+    kernel.part_shift = part_shift_for(static_cast<double>(kernel.spans.length));
   }
 
   void operator()(CodedSlices& kernel) const {
@@ -109,27 +125,33 @@ struct Shaper {
   void operator()(LanePerVector& kernel) const { kernel = gpu_lanes(request); }
 
   void operator()(MergePath& kernel) const {
-    kernel.span = device.gpu() ? gpu_share(problem) : cpu_layout(problem, false).span;
+    kernel.span = device.gpu() ? gpu_share(problem) : cpu_tiles(problem, false).spans.length;
+    kernel.cuts_rows = rows.longest > MergePath::long_row;
   }
 
   void operator()(Tiles& kernel) const {
-    kernel = device.gpu() ? gpu_tiles(request) : Tiles{cpu_layout(problem, false)};
-    kernel.layout.narrow = kernel.layout.narrow && has_room_to_narrow(request);
+    kernel = device.gpu() ? gpu_tiles(request) : cpu_tiles(problem, false);
+    kernel.narrow = kernel.narrow && has_room_to_narrow(request);
   }
 
   void operator()(CheckedTiles& kernel) const {
-    (*this)(kernel.tiles);
-    kernel.tiles.banded = kernel.tiles.banded && problem.use.y_bytes <= 4;  // Others would spill.
-    kernel.scatters = request.route == Route::scatter;
-    if (kernel.scatters) kernel.tiles.layout.long_row = 0;
+    (*this)(static_cast<Tiles&>(kernel));
+    kernel.narrow = false;
+    kernel.banded = kernel.banded && problem.use.y_bytes <= 4;  // Wider sums would spill.
+    kernel.only_scatters = request.route == Route::scatter;
+    if (kernel.only_scatters) kernel.spans.long_row = 0;
   }
 
-  void operator()(RowBlocks& kernel) const {
-    const bool segmented = !device.gpu() && wants_segments(request);
-    kernel.segmented = segmented && !request.options.live_pattern;
-    if (segmented && request.options.live_pattern) kernel.loop = simd::Loop::scanned;
-    kernel.layout = cpu_layout(problem, kernel.segmented);
-    kernel.layout.narrow = kernel.layout.narrow && has_room_to_narrow(request);
+  void operator()(SegmentedRows& kernel) const {
+    (*this)(static_cast<PlainRows&>(kernel));
+    const Tiles tiles = cpu_tiles(problem, true);
+    kernel.spans = tiles.spans;
+    kernel.narrow = tiles.narrow && has_room_to_narrow(request);
+  }
+
+  void operator()(PrivateSums& kernel) const {
+    kernel.shares = device.processors;
+    kernel.sum_bytes = problem.use.y_bytes;
   }
 
   void operator()(Slices& kernel) const {
@@ -153,8 +175,8 @@ struct Shaper {
 
 }  // namespace
 
-AnyKernel shaped(AnyKernel kernel, const Request& request) {
-  std::visit(Shaper{request}, kernel);
+AnyKernel configured(AnyKernel kernel, const Request& request) {
+  std::visit(Configurer{request}, kernel);
   return kernel;
 }
 
