@@ -191,6 +191,15 @@ Matrix one_huge_row(std::int64_t size) {
   return A;
 }
 
+TEST_P(FloatCases, SubnormalSumsAreKept) {
+  constexpr long double tiny = 0x1p-147L;
+  Matrix long_row{0, 2};
+  long_row.add_row(std::vector<std::int64_t>(3000, 1));
+  long_row.values.assign(3000, 1);
+  EXPECT_EQ(product(long_row, {"N", 1, {0, tiny}, 1, {tiny}}), Vector{3001 * tiny});
+  EXPECT_EQ(product(A, {"T", 1, {0, tiny}, 1, Vector(3, tiny)}), (Vector{tiny, 4 * tiny, tiny}));
+}
+
 TEST_P(FloatCases, OneHugeRow) {
   // The full size takes seconds under a sanitizer, and ell pads every row to the longest.
   const bool by_default = method.name == "one-shot" || method.name == "plan";

@@ -238,4 +238,28 @@ KOKKOS_FORCEINLINE_FUNCTION void add_atomically(T& target, const T& term) {
   }
 }
 
+/// The same in global memory, where NVIDIA's atomics on float would flush subnormal numbers to
+/// zero. Beside any larger term than these, what they flush is less than its rounding.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION void add_to_result(T& target, const T& term) {
+  if constexpr (is_complex<T>) {
+    add_to_result(target.real(), term.real());
+    add_to_result(target.imag(), term.imag());
+  } else {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<T, float>) {
+      if (fabsf(term) < 0x1p-100F) {
+        auto* word = reinterpret_cast<int*>(&target);
+        for (int seen = 0, expected = 1; term != 0 && seen != expected;) {
+          expected = seen;
+          seen = atomicCAS(word, expected, __float_as_int(__int_as_float(expected) + term));
+        }
+        return;
+      }
+    }
+#endif
+    add_atomically(target, term);
+  }
+}
+
 }  // namespace rowfold::detail

@@ -104,7 +104,7 @@ struct Operands {
 
   /// Adds a part of a row's sum to a y that has been scaled.
   KOKKOS_FORCEINLINE_FUNCTION void add(std::int64_t row, int vector, const Y& part) const {
-    add_atomically(y(row, vector), Y(alpha * part));
+    add_to_result(y(row, vector), Y(alpha * part));
   }
 
   /// `length` of the vectors, from number `first` on.

@@ -155,7 +155,7 @@ struct SearchByEntry : TermSearch<Matrix> {
     const int sharers = 1 << entry_shift;
     this->add_terms(entry, {static_cast<int>(thread & (sharers - 1)), sharers},
                     this->C.positions(A.row_of(entry)),
-                    [](Scalar& sum, const Scalar& term) { add_atomically(sum, term); });
+                    [](Scalar& sum, const Scalar& term) { add_to_result(sum, term); });
   }
 };
 
