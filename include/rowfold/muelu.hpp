@@ -40,7 +40,7 @@ class LevelAdopter {
     const auto held = level_.Get<Teuchos::RCP<Like<Xpetra::Operator, Matrix>>>(name);
     if (held.is_null()) return Teuchos::null;
     if (const auto ours = Teuchos::rcp_dynamic_cast<LevelMatrix<Matrix>>(held)) {
-      ours->tpetra_operator()->refresh_values();
+      ours->adopt_again(options);
       return ours;
     }
     const auto* stock = dynamic_cast<const Like<Xpetra::CrsMatrixWrap, Matrix>*>(held.get());
@@ -51,8 +51,8 @@ class LevelAdopter {
       leave_alone(name, "it is not a Tpetra::CrsMatrix");
       return Teuchos::null;
     }
-    const auto A = Teuchos::rcp(new TpetraOperator<Matrix>(rows->getTpetra_CrsMatrix(), options));
-    const auto ours = Teuchos::rcp(new LevelMatrix<Matrix>(*stock, A));
+    const auto ours =
+        Teuchos::rcp(new LevelMatrix<Matrix>(*stock, rows->getTpetra_CrsMatrix(), options));
     replace<Like<Xpetra::Matrix, Matrix>>(name, ours);
     return ours;
   }

@@ -84,26 +84,26 @@ class TpetraChebyshev
   }
 
   void set_up() {
-    const Vector inverse_diagonal = detail::inverse_diagonal_of(*operator_->matrix());
+    Vector inverse_diagonal = detail::diagonal_of(*operator_->matrix());
     require(!has_a_zero(inverse_diagonal), "A has a zero on its diagonal");
+    detail::invert(inverse_diagonal, Traits::eps());
     const double lambda =
         options_.lambda_max > 0 ? options_.lambda_max : estimate(inverse_diagonal);
     require(lambda > 0 && std::isfinite(lambda),
             "the estimate of lambda_max is not a positive number; is A positive definite?");
+    const bool only_divides = detail::is_nearly_one(lambda);
     smoother_ = {operator_, inverse_diagonal,
-                 detail::chebyshev_weights(options_.degree, lambda / options_.ratio,
-                                           lambda * options_.boost)};
-    lambda_max_ = lambda;
+                 only_divides ? detail::jacobi_weights(1, 1)
+                              : detail::chebyshev_weights(options_.degree, lambda / options_.ratio,
+                                                          lambda * options_.boost)};
+    lambda_max_ = only_divides ? 1 : lambda;
     rows_ = inverse_diagonal.getLocalLength();
   }
 
-  /// On any rank.
   static bool has_a_zero(const Vector& vector) {
-    int here = 0, anywhere = 0;
-    for (const Scalar& entry : vector.getData()) here |= entry == Traits::zero();
-    Teuchos::reduceAll(*vector.getMap()->getComm(), Teuchos::REDUCE_MAX, here,
-                       Teuchos::outArg(anywhere));
-    return anywhere != 0;
+    bool here = false;
+    for (const Scalar& entry : vector.getData()) here = here || entry == Traits::zero();
+    return detail::on_any_rank(here, vector);
   }
 
   double estimate(const Vector& inverse_diagonal) const {

@@ -16,8 +16,10 @@
 
 #include <cstddef>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -34,15 +36,20 @@ using Cycle = MueLu::TpetraOperator<double>;
 
 constexpr Global side = 36, size = side * side;
 
+/// Gives the value of an entry from its usual one, or none to leave the entry out.
+using Edit = std::function<std::optional<double>(Global row, Global column, double usual)>;
+
 /// Five points, with a diagonal that varies.
-RCP<Matrix> make_matrix() {
+RCP<Matrix> make_matrix(const Edit& edit = {}) {
   const auto map = rcp(new Map(size, 0, Tpetra::getDefaultComm()));
   const auto A = rcp(new Matrix(map, 5));
   for (Global row = map->getMinGlobalIndex(); row <= map->getMaxGlobalIndex(); ++row) {
     for (const Global column : {row - side, row - 1, row, row + 1, row + side}) {
       if (column < 0 || column >= size) continue;
-      const double value = column == row ? 4 + 0.01 * static_cast<double>(row % 7) : -1;
-      A->insertGlobalValues(row, tuple(column), tuple(value));
+      const double usual = column == row ? 4 + 0.01 * static_cast<double>(row % 7) : -1;
+      if (const auto value = edit ? edit(row, column, usual) : usual) {
+        A->insertGlobalValues(row, tuple(column), tuple(*value));
+      }
     }
   }
   A->fillComplete();
@@ -86,11 +93,12 @@ void expect_same(const Operator& ours, const Operator& stock) {
 
 RCP<Operator> ifpack2(const RCP<Matrix>& A, const ChebyshevOptions& options) {
   const auto stock = rcp(new Ifpack2::Chebyshev<Tpetra::RowMatrix<double>>(A));
-  stock->setParameters(ParameterList()
-                           .set("chebyshev: degree", options.degree)
-                           .set("chebyshev: max eigenvalue", options.lambda_max)
-                           .set("chebyshev: ratio eigenvalue", options.ratio)
-                           .set("chebyshev: boost factor", options.boost));
+  ParameterList list;
+  list.set("chebyshev: degree", options.degree)
+      .set("chebyshev: ratio eigenvalue", options.ratio)
+      .set("chebyshev: boost factor", options.boost);
+  if (options.lambda_max > 0) list.set("chebyshev: max eigenvalue", options.lambda_max);
+  stock->setParameters(list);
   stock->initialize();
   stock->compute();
   return stock;
@@ -103,6 +111,28 @@ TEST(TpetraChebyshev, MatchesIfpack2) {
     const ChebyshevOptions options{degree, 1.9, 12, 1.2};
     expect_same(TpetraChebyshev(product, options), *ifpack2(A, options));
   }
+}
+
+TEST(TpetraChebyshev, MatchesIfpack2WhereTheEigenvalueIsNearlyOne) {
+  for (const double coupling : {0.0, 1e-9}) {
+    const auto A = make_matrix(
+        [&](Global row, Global column, double usual) { return row == column ? usual : coupling; });
+    for (const int degree : {1, 4}) {
+      const TpetraChebyshev ours(rcp(new TpetraOperator(A)), {degree});
+      EXPECT_EQ(ours.lambda_max(), 1);
+      expect_same(ours, *ifpack2(A, {degree}));
+    }
+  }
+  const auto A = make_matrix();
+  for (const double given : {1.0, 1 - 9e-7, 1 + 9e-7, 1 + 2e-6}) {
+    expect_same(TpetraChebyshev(rcp(new TpetraOperator(A)), {3, given}), *ifpack2(A, {3, given}));
+  }
+}
+
+TEST(TpetraChebyshev, MatchesIfpack2OnATinyDiagonalEntry) {
+  const auto A = make_matrix(
+      [](Global row, Global, double usual) { return row == 100 ? 1e-20 * usual : usual; });
+  expect_same(TpetraChebyshev(rcp(new TpetraOperator(A)), {3, 2}), *ifpack2(A, {3, 2}));
 }
 
 TEST(TpetraChebyshev, ScalesAndTakesSharedOrScatteredVectors) {
@@ -250,8 +280,84 @@ TEST(Adopt, LeavesOtherSmoothersAloneAndSaysSo) {
   }
 }
 
+TEST(Adopt, KeepsTheResultInARowWithNoUsableDiagonal) {
+  constexpr Global odd = 100;
+  const Edit empty = [](Global row, Global column, double usual) {
+    return row == odd || column == odd ? std::nullopt : std::optional(usual);
+  };
+  const auto scaled_by = [](double scale) -> Edit {
+    return [=](Global row, Global column, double usual) {
+      return row == odd || column == odd ? scale * usual : usual;
+    };
+  };
+  ParameterList least = chebyshev(2), fixed = relaxation("Jacobi", 2);
+  least.sublist("smoother: params").set("chebyshev: min diagonal value", 0.5);
+  fixed.sublist("smoother: params")
+      .set("relaxation: fix tiny diagonal entries", true)
+      .set("relaxation: min diagonal value", 0.5);
+  for (const Edit& edit : {empty, scaled_by(0), scaled_by(1e-20), scaled_by(0.01)}) {
+    const auto A = make_matrix(edit);
+    for (auto [list, left] : {std::pair(least, 0), {chebyshev(2), 0}, {fixed, 2}}) {
+      SCOPED_TRACE(testing::Message() << list);
+      list.set("multigrid algorithm", "unsmoothed")
+          .set("max levels", 2)
+          .set("coarse: type", "none");
+      const auto cycle = set_up(A, list);
+      EXPECT_EQ(count_lines(adopt(*cycle->GetHierarchy()), "level 0"), left);
+      expect_same(*cycle, *set_up(A, list));
+    }
+  }
+}
+
+TEST(Adopt, LeavesASmootherAloneThatDiffersOnlySlightlyOrOnlyLater) {
+  const auto A = make_matrix(), diagonal = make_matrix([](Global row, Global column, double usual) {
+                                  return row == column ? usual : 0;
+                                });
+  const auto cycle = set_up(A, chebyshev(2));
+  shift(*A, 1e-8, size);  // MueLu's smoother keeps the old diagonal.
+  EXPECT_EQ(count_lines(adopt(*cycle->GetHierarchy()), "level 0"), 2);
+
+  ParameterList list = chebyshev(200);  // So many steps also divide by the diagonal.
+  list.set("max levels", 1).set("coarse: type", "CHEBYSHEV");
+  list.sublist("coarse: params") = list.sublist("smoother: params");
+  const auto divider = set_up(diagonal, list), stock = set_up(diagonal, list);
+  adopt(*divider->GetHierarchy());
+  shift(*diagonal, 0.1);
+  expect_same(*divider, *stock);
+}
+
+/// Changes a value and a column of one row, behind Tpetra's back.
+void change_in_place(const Matrix& A) {
+  const auto rows = A.getLocalMatrixDevice();
+  if (rows.numRows() < 10) return;
+  const auto first = rows.graph.row_map(7);
+  rows.values(first) *= 1.25;
+  const_cast<int&>(rows.graph.entries(first + 1)) = rows.graph.entries(first);
+}
+
+TEST(Adopt, FollowsAnyChangeInPlaceByDefault) {
+  for (const bool packed_before : {false, true}) {
+    const auto cycle = set_up(make_matrix(), chebyshev(2));
+    const auto stock = set_up(make_matrix(), chebyshev(2));
+    if (packed_before) expect_wholly_adopted(*cycle);
+    EXPECT_EQ(count_lines(adopt(*cycle->GetHierarchy()), "Ifpack2"), 0);
+    expect_same(*cycle, *stock);
+    for (const auto& hierarchy : {cycle->GetHierarchy(), stock->GetHierarchy()}) {
+      for (const auto& [index, name] : {std::pair(0, "A"), {1, "A"}, {1, "P"}, {1, "R"}}) {
+        using Wrap = detail::Like<Xpetra::CrsMatrixWrap, Matrix>;
+        const auto held =
+            hierarchy->GetLevel(index)->Get<RCP<detail::Like<Xpetra::Operator, Matrix>>>(name);
+        change_in_place(*dynamic_cast<const detail::Like<Xpetra::TpetraCrsMatrix, Matrix>&>(
+                             *dynamic_cast<const Wrap&>(*held).getCrsMatrix())
+                             .getTpetra_CrsMatrix());
+      }
+    }
+    expect_same(*cycle, *stock);
+  }
+}
+
 TEST(Adopt, FollowsChangedValuesAndANewSetUp) {
-  for (const std::string reuse : {"none", "S", "RP", "full"}) {
+  for (const std::string reuse : {"none", "S", "tP", "RP", "RAP", "full"}) {
     SCOPED_TRACE(reuse);
     const auto A = make_matrix();
     const ParameterList list = chebyshev(2).set("reuse: type", reuse);

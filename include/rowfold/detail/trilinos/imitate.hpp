@@ -9,6 +9,7 @@
 #include <MueLu_SmootherPrototype.hpp>
 #include <Teuchos_ParameterList.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -21,16 +22,20 @@ T parameter(const Teuchos::ParameterList& list, const char* name, T otherwise) {
   return list.isType<T>(name) ? list.get<T>(name) : otherwise;
 }
 
-/// Empty for a smoother of another kind.
+struct Recipe {
+  std::vector<StepWeights> steps;  ///< Empty for a smoother of another kind.
+  double least_diagonal = 0;
+};
+
 template <class Matrix>
-std::vector<StepWeights> weights_of(const Like<MueLu::SmootherBase, Matrix>& stock,
-                                    const LevelMatrix<Matrix>& A) {
+Recipe recipe_of(const Like<MueLu::SmootherBase, Matrix>& stock, const LevelMatrix<Matrix>& A) {
   using Scalar = typename Matrix::scalar_type;
+  using Traits = Teuchos::ScalarTraits<Scalar>;
   const auto* prototype = dynamic_cast<const Like<MueLu::SmootherPrototype, Matrix>*>(&stock);
   if (prototype == nullptr) return {};
   const Teuchos::ParameterList& list = prototype->GetParameterList();
   const auto number = [&](const char* name, Scalar otherwise) -> double {
-    const double as_scalar = Teuchos::ScalarTraits<Scalar>::real(parameter(list, name, otherwise));
+    const double as_scalar = Traits::real(parameter(list, name, otherwise));
     return parameter(list, name, as_scalar);
   };
   const auto is = [text = stock.description()](const char* kind) {
@@ -40,43 +45,53 @@ std::vector<StepWeights> weights_of(const Like<MueLu::SmootherBase, Matrix>& sto
   if (is("Ifpack2::Chebyshev")) {
     // MueLu leaves Ifpack2's estimate with the matrix.
     const double lambda = number("chebyshev: max eigenvalue", A.GetMaxEigenvalueEstimate());
-    return chebyshev_weights(parameter(list, "chebyshev: degree", 1),
-                             lambda / number("chebyshev: ratio eigenvalue", 30),
-                             lambda * number("chebyshev: boost factor", 1.1));
+    if (is_nearly_one(lambda)) return {};
+    return {chebyshev_weights(parameter(list, "chebyshev: degree", 1),
+                              lambda / number("chebyshev: ratio eigenvalue", 30),
+                              lambda * number("chebyshev: boost factor", 1.1)),
+            number("chebyshev: min diagonal value", Traits::eps())};
   }
   if (is("Ifpack2::Relaxation") && is("Type: Jacobi")) {
-    return jacobi_weights(parameter(list, "relaxation: sweeps", 1),
-                          number("relaxation: damping factor", 1));
+    return {jacobi_weights(parameter(list, "relaxation: sweeps", 1),
+                           number("relaxation: damping factor", 1))};
   }
   return {};
 }
 
-/// With b = 0 the result is a polynomial in D^-1 * A times x, whatever the scale of A's rows.
-template <class Matrix>
+/// x and D^-1 * b are about 1 in every row, so a difference shows in any one row, whatever its
+/// scale, and even if it is empty.
+template <class Matrix, class Vector>
 bool agree(const Like<MueLu::SmootherBase, Matrix>& stock, const Smoother<Matrix>& ours,
-           const Matrix& A) {
+           const Vector& inverse_diagonal) {
   using Vectors = typename TpetraOperator<Matrix>::Vectors;
   using Wrapped = Like<Xpetra::TpetraMultiVector, Matrix>;
-  Vectors b(A.getRangeMap(), 1), theirs(A.getDomainMap(), 1, /*zeroOut=*/false);
+  Vector b(inverse_diagonal.getMap()), theirs(inverse_diagonal.getMap());
+  b.reciprocal(inverse_diagonal);
   theirs.randomize();
-  Vectors x(theirs, Teuchos::Copy);
-  Wrapped wrapped(Teuchos::rcpFromRef(theirs));
-  stock.Apply(wrapped, Wrapped(Teuchos::rcpFromRef(b)), false);
+  Vector x(theirs, Teuchos::Copy);
+  Wrapped wrapped(Teuchos::rcpFromRef<Vectors>(theirs));
+  stock.Apply(wrapped, Wrapped(Teuchos::rcpFromRef<Vectors>(b)), false);
   ours.smooth(b, x, /*from_zero=*/false);
-  x.update(-1, theirs, 1);
-  const auto epsilon = Teuchos::ScalarTraits<typename Matrix::scalar_type>::eps();
-  return x.getVector(0)->norm2() <= std::sqrt(epsilon);
+
+  const double rounding =
+      std::pow(Teuchos::ScalarTraits<typename Matrix::scalar_type>::eps(), 0.75);
+  const auto close = [&](auto one, auto other) {
+    return std::abs(one - other) / (1 + std::abs(other)) <= rounding;  // Never for NaN or Inf.
+  };
+  const auto found = x.getData(), wanted = theirs.getData();
+  return !on_any_rank(!std::equal(found.begin(), found.end(), wanted.begin(), close), x);
 }
 
 /// Null if rowfold has no such smoother. Collective.
 template <class Matrix>
 Teuchos::RCP<LevelSmoother<Matrix>> imitate(
     const Teuchos::RCP<Like<MueLu::SmootherBase, Matrix>>& stock, const LevelMatrix<Matrix>& A) {
-  std::vector<StepWeights> weights = weights_of(*stock, A);
-  if (weights.empty()) return Teuchos::null;
-  const Matrix& matrix = *A.tpetra_operator()->matrix();
-  Smoother<Matrix> ours(A.tpetra_operator(), inverse_diagonal_of(matrix), std::move(weights));
-  if (!agree(*stock, ours, matrix)) return Teuchos::null;
+  Recipe recipe = recipe_of(*stock, A);
+  if (recipe.steps.empty()) return Teuchos::null;
+  auto inverse_diagonal = diagonal_of(*A.tpetra_operator()->matrix());
+  invert(inverse_diagonal, recipe.least_diagonal);
+  Smoother<Matrix> ours(A.tpetra_operator(), inverse_diagonal, std::move(recipe.steps));
+  if (!agree(*stock, ours, inverse_diagonal)) return Teuchos::null;
   return Teuchos::rcp(new LevelSmoother<Matrix>(stock, std::move(ours)));
 }
 

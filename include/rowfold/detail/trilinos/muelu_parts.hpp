@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <string>
+#include <tuple>
 #include <utility>
 
 namespace rowfold::detail {
@@ -27,8 +28,19 @@ class LevelMatrix : public Like<Xpetra::CrsMatrixWrap, Matrix> {
   using Scalar = typename Matrix::scalar_type;
 
  public:
-  LevelMatrix(const Stock& stock, Teuchos::RCP<TpetraOperator<Matrix>> A)
-      : Stock(stock), operator_(std::move(A)) {}
+  LevelMatrix(const Stock& stock, const Teuchos::RCP<const Matrix>& A, const Options& options)
+      : Stock(stock), options_(options), operator_(new TpetraOperator<Matrix>(A, options)) {}
+
+  /// The user's duties are those of the latest options. Smoothers share the operator, so it is
+  /// changed in place.
+  void adopt_again(const Options& options) {
+    const auto duties = [](const Options& of) {
+      return std::tie(of.pack, of.compress, of.symmetric);
+    };
+    if (duties(options) == duties(options_)) return operator_->refresh_values();
+    *operator_ = TpetraOperator<Matrix>(operator_->matrix(), options);
+    options_ = options;
+  }
 
   using Stock::apply;
   void apply(const Vectors& X, Vectors& Y, Teuchos::ETransp mode, Scalar alpha,
@@ -43,6 +55,7 @@ class LevelMatrix : public Like<Xpetra::CrsMatrixWrap, Matrix> {
   const Teuchos::RCP<TpetraOperator<Matrix>>& tpetra_operator() const { return operator_; }
 
  private:
+  Options options_;
   Teuchos::RCP<TpetraOperator<Matrix>> operator_;
 };
 

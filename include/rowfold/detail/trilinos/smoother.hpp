@@ -7,6 +7,8 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <cmath>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -28,23 +30,35 @@ struct StepFromZero {
   }
 };
 
-/// On A's range map. A zero stays zero, so a smoother leaves that row alone. Collective.
+/// On A's range map. Collective.
 template <class Matrix>
-auto inverse_diagonal_of(const Matrix& A) {
+auto diagonal_of(const Matrix& A) {
   using Vector = typename TpetraOperator<Matrix>::Vector;
-  using Scalar = typename Matrix::impl_scalar_type;
   Vector diagonal(A.getRowMap());
   A.getLocalDiagCopy(diagonal);
-  if (const auto exporter = A.getCrsGraph()->getExporter()) {
-    Vector summed(A.getRangeMap());
-    summed.doExport(diagonal, *exporter, Tpetra::ADD_ASSIGN);
-    diagonal = summed;
+  const auto exporter = A.getCrsGraph()->getExporter();
+  if (!exporter) return diagonal;
+  Vector summed(A.getRangeMap());
+  summed.doExport(diagonal, *exporter, Tpetra::ADD_ASSIGN);
+  return summed;
+}
+
+/// An entry that is smaller than `least` gets `least` itself as its inverse, as in Ifpack2.
+template <class Vector>
+void invert(Vector& diagonal, double least) {
+  using Scalar = typename Vector::scalar_type;
+  for (Scalar& entry : diagonal.getDataNonConst()) {
+    entry = std::abs(entry) < std::abs(least) ? Scalar(least) : Scalar(1) / entry;
   }
-  const auto entries = diagonal.getLocalViewHost(Tpetra::Access::ReadWrite);
-  for (std::size_t row = 0; row < entries.extent(0); ++row) {
-    if (entries(row, 0) != Scalar(0)) entries(row, 0) = Scalar(1) / entries(row, 0);
-  }
-  return diagonal;
+}
+
+/// Collective.
+template <class Vector>
+bool on_any_rank(bool here, const Vector& vector) {
+  int anywhere = 0;
+  Teuchos::reduceAll(*vector.getMap()->getComm(), Teuchos::REDUCE_MAX, int{here},
+                     Teuchos::outArg(anywhere));
+  return anywhere != 0;
 }
 
 template <class Matrix>

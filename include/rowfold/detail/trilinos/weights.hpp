@@ -1,6 +1,7 @@
 // The weights of a Jacobi or Chebyshev smoother's steps.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -13,6 +14,11 @@ struct StepWeights {
 
 inline std::vector<StepWeights> jacobi_weights(int sweeps, double omega) {
   return {static_cast<std::size_t>(sweeps), StepWeights{omega, 0}};
+}
+
+/// Ifpack2 then takes A for its diagonal, and its Chebyshev polynomial only divides by that.
+inline bool is_nearly_one(double lambda_max) {
+  return std::abs(lambda_max - 1) < 1e-6;
 }
 
 /// The polynomial of that degree which is least on the eigenvalues from `low` to `high`.
