@@ -4,8 +4,8 @@
 #include <rowfold/detail/core/compat.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 
+#include "policy/payback.hpp"
 #include "tools/solvers/cg_kernels.hpp"
-#include "tools/solvers/forecast.hpp"
 #include "tools/solvers/multiplier.hpp"
 
 #include <Kokkos_Core.hpp>
@@ -85,7 +85,7 @@ class ConjugateGradients {
   /// Returns rr after the last step that counts.
   double run_batch(Multiplier<Scalar>& A, double rr) {
     if (iterations_ == max_iterations_ || !std::isfinite(rr)) fail_to_converge(rr);
-    A.expect(iterations_left(iterations_, bb_, rr, cg_.goal));
+    A.expect(policy::iterations_left(iterations_, bb_, rr, cg_.goal));
     const auto steps =
         static_cast<int>(std::min<std::int64_t>(batch, max_iterations_ - iterations_));
     for (cg_.step = 0; cg_.step < steps; ++cg_.step) {

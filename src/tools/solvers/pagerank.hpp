@@ -3,7 +3,7 @@
 
 #include <rowfold/detail/parallel/launch.hpp>
 
-#include "tools/solvers/forecast.hpp"
+#include "policy/payback.hpp"
 #include "tools/solvers/multiplier.hpp"
 
 #include <Kokkos_Core.hpp>
@@ -56,7 +56,8 @@ inline std::int64_t page_rank(const Matrix<double>& walk, Multiplier<double>& tr
     sums = next_ranks(1 - damping + damping * sums.stranded);
     if (sums.change < tolerance) return iterations;
     if (iterations == 1) first_change = sums.change;
-    transposed.expect(iterations_left(iterations - 1, first_change, sums.change, tolerance));
+    transposed.expect(
+        policy::iterations_left(iterations - 1, first_change, sums.change, tolerance));
   }
 }
 

@@ -1,10 +1,11 @@
 // A solver does not know how long it will run. So it starts with a plan that costs next to nothing,
-// and asks the selector again each time that the products ahead have doubled.
+// and asks the selector again whenever the products ahead would repay a dearer one.
 //
 // Compiled once for each scalar type.
 #include <rowfold/detail/matrix/survey.hpp>
 #include <rowfold/spmv.hpp>
 
+#include "policy/payback.hpp"
 #include "tools/solvers/multiplier.hpp"
 
 #include <algorithm>
@@ -37,10 +38,12 @@ class WithRowfold final : public Multiplier<Scalar> {
   }
 
   void expect(std::int64_t products) override {
-    if (settled_ || !handle_ || products < 2 * options_.expected_calls) return;
+    // A new plan may take as long as the products that the last one was made for.
+    const policy::Offer next{static_cast<double>(options_.expected_calls), policy::hoped_saving};
+    if (settled_ || !plan_ || !policy::pays(next, products)) return;
     options_.expected_calls = products;
     as_set_up([&] {
-      if (offers_new_forms() || offers_new_layout()) handle_.reset();
+      if (offers_new_forms() || offers_new_layout()) plan_.reset();
     });
   }
 
@@ -48,17 +51,14 @@ class WithRowfold final : public Multiplier<Scalar> {
   double set_up_seconds() const override { return set_up_seconds_; }
 
  private:
-  // Unlike a Plan, which always sets up mode N, a handle sets up only the modes that it meets.
-  using Handle = SPMVHandle<Exec, Matrix<Scalar>, Vector<Scalar>, Vector<Scalar>>;
-
   const Plan<Exec, Matrix<Scalar>>& plan_for(const Vector<Scalar>& x, const Vector<Scalar>& y) {
-    if (!handle_) {
-      as_set_up([&] { spmv(exec_, &handle_.emplace(options_), mode_, 0, A_, x, 1, y); });
-      const std::string& kernel = handle_->plan().decision(mode_).kernel;
+    if (!plan_) {
+      as_set_up([&] { plan_.emplace(exec_, A_, options_, mode_, x, y); });
+      const std::string& kernel = plan_->decision(mode_).kernel;
       kernels_ += (kernels_.empty() ? "" : ", then ") + kernel;
       settled_ = settled_ || forms_.count(kernel) > 0;
     }
-    return handle_->plan();
+    return *plan_;
   }
 
   Options only_packing() const {
@@ -86,7 +86,7 @@ class WithRowfold final : public Multiplier<Scalar> {
   }
 
   bool offers_new_layout() const {
-    const Decision& now = handle_->plan().decision(mode_);
+    const Decision& now = plan_->decision(mode_);
     const auto& all = rowfold::kernels();
     const bool packed = std::any_of(all.begin(), all.end(), [&](const KernelInfo& kernel) {
       return kernel.name == now.kernel && kernel.needs_pack;
@@ -111,7 +111,7 @@ class WithRowfold final : public Multiplier<Scalar> {
   const char* mode_;
   bool settled_;
   Options options_;
-  std::optional<Handle> handle_;
+  std::optional<Plan<Exec, Matrix<Scalar>>> plan_;
   std::optional<detail::Statistics> statistics_;
   std::set<std::string> forms_;  ///< The compressed kernels that the selector has offered.
   std::string kernels_;
