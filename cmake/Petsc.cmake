@@ -1,10 +1,18 @@
 # Offers PETSc as rowfold_petsc if the plug-in can serve it, and otherwise sets
 # rowfold_petsc_obstacle to the reason.
 include(CheckCXXSourceCompiles)
+include(CheckLinkerFlag)
 include(CMakePushCheckState)
 
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_DEVICES MATCHES "CUDA|HIP")
   set(rowfold_petsc_obstacle "it serves matrices on the host, and this Kokkos would take a GPU")
+  return()
+endif()
+
+check_linker_flag(CXX LINKER:-z,nodelete ROWFOLD_LINKER_FITS_A_PLUG_IN)
+if(APPLE OR NOT ROWFOLD_LINKER_FITS_A_PLUG_IN)
+  set(rowfold_petsc_obstacle
+      "it needs a linker that takes -z nodelete and --version-script, which macOS and Windows lack")
   return()
 endif()
 
@@ -16,6 +24,13 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(NOT ROWFOLD_PETSC_FOUND OR NOT MPI_FOUND)
   set(rowfold_petsc_obstacle "they need MPI, and a PETSc of 3.18 or later that pkg-config finds")
+  return()
+endif()
+
+list(PREPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
+find_package(xxHash MODULE QUIET)
+if(NOT xxHash_FOUND)
+  set(rowfold_petsc_obstacle "it needs xxHash")
   return()
 endif()
 

@@ -5,8 +5,13 @@ if(NOT TARGET rowfold_petsc)
   return()
 endif()
 
-add_library(rowfoldpetsc MODULE block_copy.cpp follower.cpp operations.cpp register.cpp)
-target_link_libraries(rowfoldpetsc PRIVATE rowfold::rowfold rowfold_petsc)
+add_library(rowfoldpetsc MODULE block_copy.cpp follower.cpp lane.cpp operations.cpp race.cpp
+                                register.cpp solves.cpp subject.cpp)
+target_include_directories(rowfoldpetsc PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(rowfoldpetsc PRIVATE rowfold::rowfold rowfold_petsc xxHash::xxhash)
+if(ROWFOLD_XXHASH_DISPATCH)  # As the file readers have found.
+  set_property(SOURCE subject.cpp PROPERTY COMPILE_DEFINITIONS ROWFOLD_XXHASH_DISPATCH)
+endif()
 # PETSc may have loaded another Kokkos, so no symbol but the entry point is shared. The library stays
 # loaded after PetscFinalize, since Kokkos calls into it when it is finalized.
 target_link_options(rowfoldpetsc PRIVATE

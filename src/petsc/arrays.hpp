@@ -13,6 +13,9 @@ namespace rowfold::petsc {
 template <class T>
 using Borrowed = Kokkos::View<T, Kokkos::LayoutLeft, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
+template <class T>
+using Vectors = Borrowed<T**>;
+
 /// Holds the array that `get` lends, and hands it back even if an exception passes.
 template <class Object, class T, auto get, auto restore>
 class Loan {
@@ -25,17 +28,17 @@ class Loan {
   auto view() const { return view_of(object_, data_); }
 
  private:
-  static Borrowed<T*> view_of(Vec vector, T* data) {
+  static Vectors<T> view_of(Vec vector, T* data) {
     PetscInt size = 0;
     check(VecGetLocalSize(vector, &size));
-    return Borrowed<T*>(data, size);
+    return Vectors<T>(data, size, 1);
   }
 
-  static auto view_of(Mat dense, T* data) {
+  static Vectors<T> view_of(Mat dense, T* data) {
     PetscInt rows = 0, columns = 0, stride = 0;
     check(MatGetSize(dense, &rows, &columns));
     check(MatDenseGetLDA(dense, &stride));
-    return Kokkos::subview(Borrowed<T**>(data, stride, columns), std::pair(PetscInt{0}, rows),
+    return Kokkos::subview(Vectors<T>(data, stride, columns), std::pair(PetscInt{0}, rows),
                            Kokkos::ALL);
   }
 

@@ -1,15 +1,15 @@
-// The operations of a SeqAIJ matrix that the plug-in replaces.
+// The operations of an AIJ matrix that the plug-in replaces.
 #pragma once
 
 #include <petscmat.h>
 
 namespace rowfold::petsc {
 
-/// A stays a "seqaij" by name, so PETSc finds all the conversions, products and factorizations that
-/// it found before.
-void replace_operations(Mat A);
+/// Offers "rowfold" to MatSeqAIJSetType. A matrix stays a "seqaij" by name, so PETSc finds all the
+/// conversions, products and factorizations that it found before.
+void register_matrices();
 
-/// Adds a line on the plan of `block`, if it has a follower and the viewer asks for information.
-void view_decision(Mat block, const char* label, PetscViewer viewer);
+/// Whether all that a solve asks of A is done by PETSc's code or by the plug-in's.
+bool has_known_operations(Mat A);
 
 }  // namespace rowfold::petsc

@@ -2,13 +2,17 @@
 // Every number is a small multiple of a power of 1/2, so sums are exact in any order.
 #include <gtest/gtest.h>
 #include <malloc.h>
-#include <petsc/private/petscimpl.h>
+#include <petsc/private/matimpl.h>
+#include <petsc/private/vecimpl.h>
 #include <petscksp.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <numeric>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -270,34 +274,299 @@ TEST_F(Packed, FollowsEveryChange) {
   }
 }
 
-TEST_F(Packed, FollowsWritesToItsArrays) {
-  const PetscInt size = 500;
-  std::vector<PetscInt> offsets(size + 1), columns(size);
-  for (PetscInt i = 0; i < size; ++i) offsets[i + 1] = 1 + (columns[i] = i);
-  Numbers values(size, 2);
-  Matrix A;
-  OK(MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, size, size, offsets.data(), columns.data(),
-                               values.data(), &A.object));
-  expect_products(A);
+/// Every matrix is served from its first product: by a copy within a solve, and else as it lies.
+class AtOnce : public testing::Test {
+  Option at_once_{"-mat_rowfold_wait", "0"};
+};
 
-  for (PetscScalar& value : values) value = 3;
-  expect_products(A);
+using Solver = Owned<KSP, KSPDestroy>;
 
-  PetscScalar* lent = nullptr;
-  OK(MatSeqAIJGetArray(A, &lent));
-  lent[1] = 5;
-  OK(MatSeqAIJRestoreArray(A, &lent));
-  expect_products(A);
-  OK(MatSeqAIJGetArrayWrite(A, &lent));
-  lent[2] = 5;
-  OK(MatSeqAIJRestoreArrayWrite(A, &lent));
-  expect_products(A);
+/// Steps of x += b - A * x, which keep sums exact.
+Solver richardson(Mat A, PetscInt steps) {
+  Solver solver;
+  PC pc = nullptr;
+  OK(KSPCreate(PetscObjectComm(reinterpret_cast<PetscObject>(A)), &solver.object));
+  OK(KSPSetOperators(solver, A, A));
+  OK(KSPSetType(solver, KSPRICHARDSON));
+  OK(KSPGetPC(solver, &pc));
+  OK(PCSetType(pc, PCNONE));
+  OK(KSPSetTolerances(solver, 0, 0, 1e30, steps));
+  OK(KSPSetInitialGuessNonzero(solver, PETSC_TRUE));
+  return solver;
+}
 
-  // A new pattern at the old address, which PETSc takes for new values.
-  columns[3] = 40;
-  OK(PetscObjectStateIncrease(reinterpret_cast<PetscObject>(A.object)));
-  expect_products(A);
-  EXPECT_TRUE(shows(A, ": using sell"));
+Numbers solution(KSP solver, Mat A) {
+  const Vector x = make_vector(A, true, 3), b = make_vector(A, false, 5);
+  OK(KSPSolve(solver, b, x));
+  return whole(x);
+}
+
+void expect_a_solve(Mat A) {
+  const Vector x = make_vector(A, true, 3), sum = make_vector(A, false, 5);
+  OK(VecAXPY(sum, 1, x));
+  EXPECT_EQ(solution(richardson(A, 1), A), expected(A, false, x, sum, -1));
+}
+
+constexpr PetscInt band_rows = 7000, odd_entry = 4001;
+
+/// A rank's rows of a matrix, in arrays that the program keeps.
+struct Band {
+  std::vector<PetscInt> offsets{0}, columns, no_offsets = std::vector<PetscInt>(band_rows + 1);
+  Numbers values;
+
+  Band() {
+    for (PetscInt row = 0; row < band_rows; ++row) {
+      for (const PetscInt column : {row - 2, row, row + 2}) {
+        if (column < 0 || column >= band_rows) continue;
+        columns.push_back(column);
+        values.push_back(column == row ? 2 : -0.5);
+      }
+      offsets.push_back(static_cast<PetscInt>(columns.size()));
+    }
+  }
+
+  Matrix sequential() {
+    Matrix A;
+    OK(MatCreateSeqAIJWithArrays(PETSC_COMM_SELF, band_rows, band_rows, offsets.data(),
+                                 columns.data(), values.data(), &A.object));
+    return A;
+  }
+
+  Matrix parallel() {
+    Matrix A;
+    OK(MatCreateMPIAIJWithSplitArrays(PETSC_COMM_WORLD, band_rows, band_rows, PETSC_DETERMINE,
+                                      PETSC_DETERMINE, offsets.data(), columns.data(),
+                                      values.data(), no_offsets.data(), columns.data(),
+                                      values.data(), &A.object));
+    return A;
+  }
+};
+
+void expect_to_follow(Mat A, const std::function<void()>& change) {
+  for (const bool solves_first : {false, true}) {
+    expect_a_solve(A);
+    EXPECT_TRUE(shows(A, ": using "));
+    change();
+    if (solves_first) expect_a_solve(A);
+    expect_products(A);
+  }
+}
+
+void expect_to_follow_uncounted_changes() {
+  for (const auto make : {&Band::sequential, &Band::parallel}) {
+    Band band;
+    const Matrix A = (band.*make)();
+    expect_to_follow(A, [&] { band.values[odd_entry] += 1; });
+    PetscInt step = 1;
+    expect_to_follow(A, [&] { band.columns[odd_entry] += std::exchange(step, -step); });
+    expect_to_follow(A, [&] { band.offsets[100] += std::exchange(step, -step); });
+  }
+
+  Matrix own;
+  OK(MatDuplicate(Band().sequential(), MAT_COPY_VALUES, &own.object));
+  PetscScalar* handed = nullptr;
+  OK(MatSeqAIJGetCSRAndMemType(own, nullptr, nullptr, &handed, nullptr));
+  expect_to_follow(own, [&] { handed[odd_entry] += 1; });
+
+  Matrix source;
+  OK(MatConvert(make_matrix(4000, 4000), MATMPIAIJ, MAT_INITIAL_MATRIX, &source.object));
+  Owned<IS, ISDestroy> all;
+  OK(ISCreateStride(PETSC_COMM_SELF, 4000, 0, 1, &all.object));
+  Mat* parts = nullptr;
+  double value = 9;
+  OK(MatCreateSubMatrices(source, 1, &all.object, &all.object, MAT_INITIAL_MATRIX, &parts));
+  expect_to_follow(parts[0], [&] {
+    set_entry(source, 404, 404, ++value);
+    OK(MatCreateSubMatrices(source, 1, &all.object, &all.object, MAT_REUSE_MATRIX, &parts));
+  });
+  OK(MatDestroySubMatrices(1, &parts));
+
+#ifdef PETSC_HAVE_HYPRE
+  Matrix hypre, converted;
+  OK(MatConvert(source, MATHYPRE, MAT_INITIAL_MATRIX, &hypre.object));
+  OK(MatConvert(hypre, MATAIJ, MAT_INITIAL_MATRIX, &converted.object));
+  expect_to_follow(converted, [&] {
+    OK(MatScale(hypre, 2));
+    OK(MatConvert(hypre, MATAIJ, MAT_REUSE_MATRIX, &converted.object));
+  });
+#endif
+}
+
+TEST_F(Packed, FollowsChangesThatPetscDoesNotCount) {
+  expect_to_follow_uncounted_changes();
+}
+
+TEST_F(AtOnce, FollowsChangesThatPetscDoesNotCount) {
+  expect_to_follow_uncounted_changes();
+}
+
+PetscScalar* meddled_with = nullptr;
+
+/// A callback of any type that changes the matrix, and then does what `stock` does.
+template <auto stock = nullptr, class... Arguments>
+PetscErrorCode meddle(Arguments... arguments) {
+  *meddled_with += 0.25;
+  if constexpr (std::is_null_pointer_v<decltype(stock)>) {
+    return PetscErrorCode{};
+  } else {
+    return stock(arguments...);
+  }
+}
+
+PetscErrorCode copy_vector(PC, Vec x, Vec y) {
+  return VecCopy(x, y);
+}
+
+PetscErrorCode stock_product(Mat A, Vec x, Vec y) {
+  const PetscErrorCode zeroed = VecSet(y, 0);
+  return zeroed ? zeroed : MatMultAdd(A, x, y, y);
+}
+
+PC preconditioner_of(KSP solver, PCType type) {
+  PC pc = nullptr;
+  OK(KSPGetPC(solver, &pc));
+  OK(PCSetType(pc, type));
+  return pc;
+}
+
+KSP inner_solver(KSP outer) {
+  KSP inner = nullptr;
+  OK(PCKSPGetKSP(preconditioner_of(outer, PCKSP), &inner));
+  OK(KSPSetType(inner, KSPRICHARDSON));
+  OK(KSPSetTolerances(inner, 0, 0, 1e30, 2));
+  preconditioner_of(inner, PCNONE);
+  return inner;
+}
+
+/// Both levels have the same matrix.
+PC two_levels(KSP solver, Mat A, Mat interpolation) {
+  PC pc = preconditioner_of(solver, PCMG);
+  OK(PCMGSetLevels(pc, 2, nullptr));
+  OK(PCMGSetInterpolation(pc, 1, interpolation));
+  for (const PetscInt level : {0, 1}) {
+    KSP smoother = nullptr;
+    OK(PCMGGetSmoother(pc, level, &smoother));
+    OK(KSPSetOperators(smoother, A, A));
+    OK(KSPSetType(smoother, KSPRICHARDSON));
+    OK(KSPSetTolerances(smoother, 0, 0, 1e30, 1));
+    preconditioner_of(smoother, PCNONE);
+  }
+  return pc;
+}
+
+/// The ways in which a program gets its own code into a solve.
+const std::pair<const char*, void (*)(KSP, Mat)> doors[] = {
+    {"monitor", [](KSP ksp, Mat) { OK(KSPMonitorSet(ksp, meddle, nullptr, nullptr)); }},
+    {"test",
+     [](KSP ksp, Mat) {
+       OK(KSPSetConvergenceTest(ksp, meddle<KSPConvergedSkip>, nullptr, nullptr));
+     }},
+    {"shell preconditioner",
+     [](KSP ksp, Mat) {
+       OK(PCShellSetApply(preconditioner_of(ksp, PCSHELL), meddle<copy_vector>));
+     }},
+    {"inner monitor",
+     [](KSP ksp, Mat) { OK(KSPMonitorSet(inner_solver(ksp), meddle, nullptr, nullptr)); }},
+    {"after an inner solve",
+     [](KSP ksp, Mat) { OK(KSPSetPostSolve(inner_solver(ksp), meddle, nullptr)); }},
+    {"around an inner solve",
+     [](KSP ksp, Mat) {
+       inner_solver(ksp);
+       OK(KSPMonitorSet(ksp, meddle, nullptr, nullptr));
+     }},
+    {"null space",
+     [](KSP, Mat A) {
+       Owned<MatNullSpace, MatNullSpaceDestroy> space;
+       OK(MatNullSpaceCreate(PETSC_COMM_WORLD, PETSC_FALSE, 0, nullptr, &space.object));
+       OK(MatNullSpaceSetFunction(space, meddle, nullptr));
+       OK(MatSetNullSpace(A, space));
+     }},
+    {"own product", [](KSP, Mat A) { A->ops->mult = meddle<stock_product>; }},
+    {"own residual",
+     [](KSP ksp, Mat A) {
+       OK(PCMGSetResidual(two_levels(ksp, A, A), 1, meddle<PCMGResidualDefault>, A));
+     }},
+    {"own interpolation",
+     [](KSP ksp, Mat A) {
+       Matrix P;
+       OK(MatDuplicate(A, MAT_COPY_VALUES, &P.object));
+       P.object->ops->mult = meddle<stock_product>;
+       two_levels(ksp, A, P);
+     }},
+    {"flexible method",
+     [](KSP ksp, Mat) {
+       OK(KSPSetType(ksp, KSPFGMRES));
+#if PETSC_VERSION_GE(3, 25, 0)
+       OK(KSPFlexibleSetModifyPC(ksp, meddle, nullptr, nullptr));
+#else
+       OK(KSPFGMRESSetModifyPC(ksp, meddle, nullptr, nullptr));
+#endif
+     }},
+    {"orthogonalization", [](KSP ksp, Mat) {
+       OK(KSPSetType(ksp, KSPGMRES));
+       OK(KSPGMRESSetOrthogonalization(ksp, meddle<KSPGMRESModifiedGramSchmidtOrthogonalization>));
+     }}};
+
+TEST_F(AtOnce, FollowsChangesWithinASolve) {
+  for (const auto& [name, open] : doors) {
+    SCOPED_TRACE(name);
+    const auto solve = [open = open] {
+      Band band;
+      meddled_with = &band.values[odd_entry];
+      const PetscScalar before = *meddled_with;
+      const Matrix A = band.parallel();
+      expect_a_solve(A);
+      const Solver solver = richardson(A, 3);
+      open(solver, A);
+      Numbers found = solution(solver, A);
+      EXPECT_GT(*meddled_with, before + 0.25);
+      return found;
+    };
+    const Numbers found = solve();
+    const Option stock("-mat_seqaij_type", nullptr);
+    const Numbers wanted = solve();
+    double error = 0;
+    for (std::size_t i = 0; i < found.size(); ++i) error += std::abs(found[i] - wanted[i]);
+    EXPECT_LT(error, 1e-8);  // GMRES rounds.
+  }
+}
+
+TEST_F(AtOnce, CopiesOnlyWithinAClosedSolve) {
+  Band band;
+  meddled_with = &band.values[odd_entry];
+  const Matrix A = band.parallel();
+  for (const char* method : {KSPCG, KSPGMRES, KSPFGMRES, KSPBCGS, KSPMINRES, KSPCHEBYSHEV}) {
+    for (const char* preconditioner : {PCJACOBI, PCBJACOBI, PCGAMG}) {
+      SCOPED_TRACE(std::string(method) + " with " + preconditioner);
+      const Option type("-ksp_type", method), kind("-pc_type", preconditioner);
+      const Solver solver = richardson(A, 2);
+      OK(KSPSetFromOptions(solver));
+      solution(solver, A);
+      EXPECT_TRUE(shows(A, "using row-classes"));
+    }
+  }
+  multiply(A, 1);
+  EXPECT_TRUE(shows(A, "using row-blocks"));
+  const Solver solver = richardson(A, 2);
+  OK(KSPMonitorSet(solver, meddle, nullptr, nullptr));
+  solution(solver, A);
+  EXPECT_TRUE(shows(A, "using row-blocks"));
+}
+
+TEST_F(AtOnce, SaysWhatToDoAboutAChangeThatItCannotSee) {
+  setenv("ROWFOLD_CHECK", "1", 1);
+  Band band;
+  meddled_with = &band.values[odd_entry];
+  const Matrix A = band.sequential();
+  expect_to_follow(A, [] { *meddled_with += 1; });
+  const Solver solver = richardson(A, 3);
+  const Vector x = make_vector(A, true, 3), b = make_vector(A, false, 5);
+  x.object->ops->axpy = meddle;
+  const auto [code, message] = failure_of([&] { return KSPSolve(solver, b, x); });
+  OK(VecLockReadPop(b));
+  unsetenv("ROWFOLD_CHECK");
+  EXPECT_EQ(code, PETSC_ERR_LIB);
+  EXPECT_NE(message.find("call MatAssemblyBegin"), std::string::npos) << message;
 }
 
 TEST_F(Packed, DuplicatesConvertsAndDestroysWithoutLeaks) {
@@ -338,8 +607,7 @@ TEST_F(Packed, CountsTheFlopsThatPetscWould) {
   EXPECT_FALSE(shows(A, "rowfold"));
 }
 
-TEST(Plugin, CopiesFullBlocksAndFollowsThem) {
-  const Option at_once("-mat_rowfold_wait", "0");
+TEST_F(AtOnce, CopiesFullBlocksAndFollowsThem) {
   for (const PetscInt side : {3, 4, 5, 6}) {
     const PetscInt nodes = 600;
     Matrix A;
@@ -357,33 +625,99 @@ TEST(Plugin, CopiesFullBlocksAndFollowsThem) {
     }
     for (const double value : {2, 7}) {
       set_entry(A, 1, 2, value);
-      expect_products(A);
+      expect_a_solve(A);
       EXPECT_TRUE(shows(A, "full blocks of side " + std::to_string(side)));
     }
     set_entry(A, 1, 40, 3);
-    expect_products(A);
+    expect_a_solve(A);
     EXPECT_FALSE(shows(A, "full blocks"));
   }
 }
 
-TEST(Plugin, WaitsUntilSetUpPays) {
-  EXPECT_TRUE(shows(make_matrix(300, 300), "since it is small"));
+TEST(Plugin, WaitsAsLongAsItIsTold) {
+  const Option wait("-mat_rowfold_wait", "10");
   const Matrix A = make_matrix(4000, 4000);
-  expect_products(A);
+  multiply(A, 10);
   EXPECT_TRUE(shows(A, ": will use "));
-  multiply(A, 30);
+  multiply(A, 1);
   EXPECT_TRUE(shows(A, ": using "));
+}
 
-  // Values that lasted are copied again at once, and values that did not are left to PETSc.
-  for (const char* state : {": using ", ": will use "}) {
-    OK(MatScale(A, 2));
-    multiply(A, 1);
-    EXPECT_TRUE(shows(A, state));
-  }
+TEST_F(AtOnce, LeavesAMatrixToPetscOnlyWhileItIsSmall) {
+  const Matrix A = make_matrix(4000, 4000);
+  std::vector<PetscInt> rows(3900);
+  std::iota(rows.begin(), rows.end(), 100);
+  OK(MatZeroRows(A, 3900, rows.data(), 0, nullptr, nullptr));
   expect_products(A);
-  multiply(A, 15);
+  EXPECT_TRUE(shows(A, "since it is small"));
+  OK(MatCopy(make_matrix(4000, 4000), A, DIFFERENT_NONZERO_PATTERN));
+  expect_products(A);
   EXPECT_TRUE(shows(A, ": using "));
-  expect_products(A);
+}
+
+/// Which way serves turns on the clock here, but no result may.
+TEST(Plugin, IsRightThroughoutARace) {
+  Band band;
+  const Matrix A = band.sequential();
+  const Solver solver = richardson(A, 200);
+  for (PetscInt turn = 0; turn < 20; ++turn) {
+    solution(solver, A);
+    band.values[odd_entry + 50 * turn] += 0.5;
+    expect_a_solve(A);
+    expect_products(A);
+  }
+  EXPECT_FALSE(shows(A, "will use"));
+}
+
+TEST_F(Packed, KeepsATypeThatIsSetBeforeAssembly) {
+  const Option stock("-mat_seqaij_type", nullptr);
+  for (int before = 0; before < 4; ++before) {
+    SCOPED_TRACE(before);
+    Matrix A;
+    OK(MatCreate(PETSC_COMM_SELF, &A.object));
+    OK(MatSetSizes(A, 2, 2, 2, 2));
+    OK(MatSetType(A, MATSEQAIJ));
+    if (before >= 1) {
+      OK(MatSetUp(A));
+    }
+    if (before == 2) {
+      OK(MatSetValue(A, 1, 1, 2, INSERT_VALUES));
+    }
+    OK(MatSeqAIJSetType(A, "rowfold"));
+    if (before == 0) {
+      OK(MatSetUp(A));
+    }
+    if (before == 3) {
+      OK(MatSeqAIJSetPreallocation(A, 2, nullptr));
+    }
+    set_entry(A, 0, 1, 3);
+    for (int transposes = 0; transposes < 2; ++transposes) {
+      expect_products(A);
+      EXPECT_TRUE(shows(A, "rowfold: using sell"));
+      OK(MatTranspose(A, MAT_INPLACE_MATRIX, &A.object));  // PETSc replaces A's insides.
+    }
+  }
+}
+
+TEST_F(Packed, LogsTheCallsThatPetscWould) {
+  OK(PetscLogDefaultBegin());
+  const auto calls = [] {
+    PetscLogEvent event = 0;
+    PetscEventPerfInfo before, after;
+    OK(PetscLogEventGetId("MatMult", &event));
+    Band band;
+    const Matrix A = band.sequential();
+    const Solver solver = richardson(A, 3);
+    two_levels(solver, A, A);
+    OK(PetscLogEventGetPerfInfo(0, event, &before));
+    solution(solver, A);
+    OK(PetscLogEventGetPerfInfo(0, event, &after));
+    return after.count - before.count;
+  };
+  const int ours = calls();
+  const Option stock("-mat_seqaij_type", nullptr);
+  EXPECT_GT(ours, 3);
+  EXPECT_EQ(ours, calls());
 }
 
 TEST(Plugin, ServesOneChosenMatrixAndItsCopies) {
@@ -427,7 +761,7 @@ PetscInt iterations_with(const char* preconditioner) {
   }
   set_entry(A, 0, 0, 4);
   const Vector x = make_vector(A, true, 3), b = make_vector(A, false, 5);
-  Owned<KSP, KSPDestroy> solver;
+  Solver solver;
   const Option method("-ksp_type", "cg"), kind("-pc_type", preconditioner),
       tolerance("-ksp_rtol", "1e-10"), norm("-ksp_norm_type", "unpreconditioned");
   OK(KSPCreate(PETSC_COMM_WORLD, &solver.object));

@@ -1,0 +1,98 @@
+// The ways to do one kind of product with one matrix, and what each has set up.
+#pragma once
+
+#include "block_copy.hpp"
+#include "race.hpp"
+#include "subject.hpp"
+
+#include <rowfold/handle.hpp>
+#include <rowfold/plan.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace rowfold::petsc {
+
+enum Direction : std::uint8_t { forward, transposed };
+
+/// One call of y = op(A) * x, or of y += op(A) * x, as PETSc made it.
+struct Product {
+  using Body =
+      std::function<void(const Vectors<const PetscScalar>& x, const Vectors<PetscScalar>& y)>;
+
+  virtual ~Product() = default;
+
+  virtual void leave_to_petsc() const = 0;
+  /// Lends the operands. If the product adds, y holds what it adds to.
+  virtual void with_operands(const Body& body) const = 0;
+
+  Direction direction = forward;
+  bool adds = false;
+  bool is_dense = false;  ///< x and y are dense matrices.
+  PetscInt vectors = 1;
+};
+
+/// From PETSc's options and the environment.
+struct Settings {
+  static Settings read();
+
+  std::string kernel;
+  std::optional<PetscInt> wait;  ///< The products that PETSc does first. Empty to hold a race.
+  bool audits = false;
+};
+
+class Lane final : private Ways {
+ public:
+  Lane(Subject& subject, const Settings& settings);
+  Lane(const Lane&) = delete;
+  Lane& operator=(const Lane&) = delete;
+  ~Lane() override { restart(); }
+
+  void serve(const Product& product);
+
+  /// For a new pattern.
+  void restart();
+
+  /// Which kernel serves, and why. Empty while PETSc does.
+  std::optional<std::string> describe() const;
+  bool has_lost_to_petsc() const { return race_.has_tried_any() && race_.leader() == stock; }
+
+ private:
+  using Exec = Kokkos::DefaultHostExecutionSpace;
+
+  struct Copy {
+    std::optional<BlockCopy> blocks;
+    std::optional<Plan<Exec, Rows>> plan;
+    Digest of;  ///< The matrix that it was made from.
+  };
+
+  double now() override;
+  double price(Way way) override;
+  bool set_up(Way way) override;
+  bool renew(Way way) override;
+  void drop(Way way) override;
+  void multiply(Way way) override;
+
+  Way way_without_a_race();
+  Copy& copy(Way way) { return way == in_blocks ? in_blocks_ : packed_; }
+  const char* mode() const { return direction_ == forward ? "N" : "T"; }
+
+  Subject& subject_;
+  const Settings& settings_;
+  Race race_;
+  std::optional<SPMVHandle<Exec, Rows, Vectors<const PetscScalar>, Vectors<PetscScalar>>> handle_;
+  Copy in_blocks_, packed_;
+  const Product* product_ = nullptr;  ///< During `serve`.
+  Direction direction_ = forward;
+  PetscInt vectors_ = 1;
+  std::int64_t products_ = 0;
+  bool may_have_blocks_ = true;
+  Way latest_ = stock;  ///< Without a race.
+};
+
+/// Starts Kokkos if nobody has. False once the program has finalized it.
+bool kokkos_runs();
+
+}  // namespace rowfold::petsc

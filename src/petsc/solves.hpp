@@ -1,0 +1,16 @@
+// Knows when PETSc is in a closed solve: one in which none of the program's own code can run.
+//
+// A program can change a matrix in ways that PETSc does not count, but not during such a solve.
+#pragma once
+
+#include <cstdint>
+
+namespace rowfold::petsc {
+
+/// Has PETSc's Krylov methods say when they start and end, and GAMG how long it sets up.
+void watch_solves();
+
+/// A number that only the outermost closed solve now running has, or zero if there is none.
+std::uint64_t closed_solve();
+
+}  // namespace rowfold::petsc
