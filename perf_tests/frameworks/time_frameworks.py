@@ -25,6 +25,10 @@ TOLERANCE = 1e-8
 USUAL_SOLVES = 10
 
 
+def plug_in_options(build: Path) -> list[str]:
+    return ["-dll_append", f"{build}/lib/librowfoldpetsc.so", "-mat_seqaij_type", "rowfold"]
+
+
 def command_for(build: Path, solver: str, system: str, solves: int, side: str) -> list[str]:
     if solver == "v-cycle":
         return [f"{build}/bin/rowfold_time_multigrid", system, str(solves), side]
@@ -32,8 +36,7 @@ def command_for(build: Path, solver: str, system: str, solves: int, side: str) -
         return [f"{build}/bin/rowfold_time_trilinos", system, str(solves), solver, side]
     command = [f"{build}/bin/rowfold_time_petsc", system, str(solves)]
     command += ["-ksp_type", "cg", "-pc_type", "gamg"]
-    plug_in = ["-dll_append", f"{build}/lib/librowfoldpetsc.so", "-mat_seqaij_type", "rowfold"]
-    return command + plug_in if side == "rowfold" else command
+    return command + plug_in_options(build) if side == "rowfold" else command
 
 
 def run(command: list[str]) -> Run:
