@@ -490,7 +490,7 @@ const std::pair<const char*, void (*)(KSP, Mat)> doors[] = {
      [](KSP ksp, Mat A) {
        Matrix P;
        OK(MatDuplicate(A, MAT_COPY_VALUES, &P.object));
-       P.object->ops->mult = meddle<stock_product>;
+       P.object->ops->mult = P.object->ops->multtranspose = meddle<stock_product>;
        two_levels(ksp, A, P);
      }},
     {"flexible method",
