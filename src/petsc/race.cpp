@@ -106,6 +106,7 @@ void Race::try_another_way(std::uint64_t stretch) {
     earn(-timed([&] { runner.ready = ways_->set_up(way); }));
     runner.tried = true;
     runner.laps_owed = laps;
+    runners_[stock].laps_owed = laps / 2;  // Times that lie close together meet the same noise.
     runner.seconds = best - saving;
     runner.current_in = stretch;
     return;
