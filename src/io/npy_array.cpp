@@ -103,7 +103,7 @@ void NpyArray::read_header() {
   }
   const Encoding length_encoding{Encoding::Kind::unsigned_integer, version == 1 ? 2U : 4U, false};
   const std::int64_t length = read_integers(input_, length_encoding, 1, "header").front();
-  if (const auto cause = outside_limit(length, "header's length", max_header_bytes)) fail(*cause);
+  check_limit(input_.name(), length, "header's length", max_header_bytes);
   const auto header = parse_header(take_from_header(length));
   if (!header) fail("the header does not describe an array of plain numbers");
   header_ = *header;
@@ -165,9 +165,10 @@ std::vector<std::int32_t> NpyArray::indices(std::int64_t bound) {
 }
 
 std::vector<double> NpyArray::values() {
-  const std::int64_t parts = field() == Field::complex ? 2 : 1;
+  const std::size_t count = header_.count * doubles_per_entry(field());
   std::vector<double> values;
-  append_doubles(input_, encoding(), header_.count * parts, "values", values);
+  append_doubles(input_, encoding(), count, values);
+  if (values.size() < count) fail_cut_short(input_, "values");
   finish();
   return values;
 }

@@ -7,6 +7,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <cerrno>
 #include <clocale>
 #include <new>
 #include <stdexcept>
@@ -45,11 +46,8 @@ std::string explain(const std::string& complaint) {
 
 }  // namespace
 
-void Unpacker::Close::operator()(archive* handle) const {
-  archive_read_free(handle);
-}
-
-Unpacker::Unpacker(std::string path) : path_(std::move(path)), archive_(archive_read_new()) {
+Unpacker::Unpacker(std::string path)
+    : path_(std::move(path)), archive_(archive_read_new(), archive_read_free) {
   if (!archive_) throw std::bad_alloc();
 }
 
@@ -124,6 +122,7 @@ std::size_t Unpacker::read(char* data, std::size_t bytes) {
 }
 
 void Unpacker::fail() {
+  if (!error_ && archive_errno(archive_.get()) == ENOMEM) throw std::bad_alloc();
   if (!error_) {
     const char* const complaint = archive_error_string(archive_.get());
     error_ = std::make_exception_ptr(

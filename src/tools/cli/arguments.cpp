@@ -1,17 +1,16 @@
 #include "tools/cli/arguments.hpp"
 
 #include "cli_version.hpp"
-#include "io/text.hpp"
 #include "tools/cli/device.hpp"
 #include "tools/generators/generators.hpp"
 #include "tools/support/overwrite.hpp"
 
 #include <CLI/CLI.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <vector>
 
 namespace rowfold::cli {
@@ -34,6 +33,7 @@ constexpr const char* matrix_help = R"(
 MATRIX is a file, - for standard input, or a generator. A file is known by its content:
 Matrix Market (also in a .tar.gz or .zip), SciPy's save_npz, PETSc's binary, or the binary
 format of `rowfold convert`. It may be compressed with gzip, bzip2, xz or zstd.
+A file wins over a generator of the same name. For PETSc's sbaij, write symmetric:FILE.
 
 )";
 
@@ -64,31 +64,16 @@ std::string not_empty(const std::string& value) {
   return value.empty() ? "must not be empty" : "";
 }
 
-std::string not_compressed(const std::string& path) {
-  const std::string ending = detail::lower_case_ending(path);
-  for (const char* compressed : {".7z", ".bz2", ".gz", ".lz", ".lz4", ".lzma", ".tar", ".tgz",
-                                 ".xz", ".z", ".zip", ".zst"}) {
-    if (ending == compressed) return "rowfold writes no " + ending + " files; compress afterwards";
-  }
-  return not_empty(path);
-}
-
-std::string fit_for_text(const std::string& path) {
-  const bool binary = detail::lower_case_ending(path) == ".rowfold";
-  return binary ? "the product is text; use rowfold convert afterwards" : not_compressed(path);
-}
-
 // Which of the two lists applies is known only once X has been read.
-std::vector<std::string> every_kernel_name() {
-  std::vector<std::string> names = kernel_names();
-  for (const std::string& name : sparse_kernel_names()) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
-  }
+std::set<std::string> every_kernel_name() {
+  const std::vector<std::string> dense = kernel_names(false), sparse = kernel_names(true);
+  std::set<std::string> names(dense.begin(), dense.end());
+  names.insert(sparse.begin(), sparse.end());
   return names;
 }
 
-CLI::App* add_command(CLI::App& app, Arguments& arguments, Command command, const char* name,
-                      const char* summary) {
+CLI::App* add_command(CLI::App& app, Arguments& arguments, void (*command)(const Arguments&),
+                      const char* name, const char* summary) {
   CLI::App* const parser = app.add_subcommand(name, summary);
   parser->callback([&arguments, command] { arguments.command = command; });
   parser->add_option("MATRIX", arguments.matrix, "A file or a generator")
@@ -109,12 +94,13 @@ void add_mode(CLI::App& command, Arguments& arguments) {
 void add_info(CLI::App& app, Arguments& arguments) {
   constexpr int most_vectors = 1024;
   CLI::App* const info =
-      add_command(app, arguments, Command::info, "info",
+      add_command(app, arguments, cli::info, "info",
                   "Show the shape, the row statistics, and the kernel chosen with its reason");
   info->add_flag("--json", arguments.json, "Print JSON");
-  info->add_flag("--pack", arguments.pack, "Let the plan copy the values");
-  info->add_flag("--compress", arguments.compress, "Let it also store repeated values once");
-  info->add_option("--expected-calls", arguments.expected_calls,
+  info->add_flag("--pack", arguments.options.pack, "Let the plan copy the values");
+  info->add_flag("--compress", arguments.options.compress,
+                 "Let it also store repeated values once");
+  info->add_option("--expected-calls", arguments.options.expected_calls,
                    "The products that the plan will serve")
       ->check(CLI::Range(std::int64_t{1}, std::numeric_limits<std::int64_t>::max(), "at least 1"))
       ->capture_default_str();
@@ -128,28 +114,30 @@ void add_info(CLI::App& app, Arguments& arguments) {
 void add_commands(CLI::App& app, Arguments& arguments) {
   add_info(app, arguments);
 
-  CLI::App* const multiply = add_command(app, arguments, Command::multiply, "multiply",
+  CLI::App* const multiply = add_command(app, arguments, cli::multiply, "multiply",
                                          "Write op(MATRIX) * X as Matrix Market: sparse if X is");
   multiply
       ->add_option("X", arguments.x, "An array of vectors, or a sparse matrix; all ones if absent")
       ->check(not_empty);
   add_mode(*multiply, arguments);
-  multiply->add_flag("--compress", arguments.compress,
+  multiply->add_flag("--compress", arguments.options.compress,
                      "Store repeated values once, as for a million products");
-  multiply->add_option("--kernel", arguments.kernel, "Run this kernel, packing if it needs that")
+  multiply
+      ->add_option("--kernel", arguments.options.kernel,
+                   "Run this kernel, packing if it needs that")
       ->check(CLI::IsMember(every_kernel_name()));
   multiply->add_option("-o,--output", arguments.output, "Write here instead of standard output")
-      ->check(fit_for_text);
+      ->check(not_empty);
 
-  add_command(app, arguments, Command::convert, "convert",
+  add_command(app, arguments, convert, "convert",
               "Write a matrix as Matrix Market or in the binary format")
       ->add_option("OUT", arguments.output,
-                   "Text if it ends in .mtx, .mm or .txt, or is -; otherwise binary")
+                   "Text if it ends in .mtx, .mm or .txt, or is -; binary if in .rowfold")
       ->required()
-      ->check(not_compressed);
+      ->check(not_empty);
 
   app.add_subcommand("kernels", "List the kernels, one a line")->callback([&arguments] {
-    for (const std::string& name : kernel_names()) arguments.text += name + '\n';
+    for (const std::string& name : kernel_names(false)) arguments.text += name + '\n';
   });
 }
 
@@ -158,6 +146,9 @@ void check_files(const Arguments& arguments) {
     throw tools::UsageError("MATRIX and X cannot both be standard input");
   }
   tools::refuse_to_overwrite(arguments.matrix, arguments.output);
+  const bool converts = arguments.command == convert;
+  tools::refuse_other_endings(arguments.output,
+                              converts ? ".mtx .mm .txt .rowfold" : ".mtx .mm .txt");
 }
 
 }  // namespace

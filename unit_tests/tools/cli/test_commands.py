@@ -6,6 +6,8 @@ import math
 import os
 import re
 import shlex
+import struct
+import sys
 import tarfile
 
 from harness import CommandTest, market, numbers
@@ -77,6 +79,11 @@ class Multiply(CommandTest):
         y = self.output("multiply", "a.mtx", "-", input=x)
         self.assertEqual(y, market("array real general / 2 2 / 2 / 0 / 0 / 3"))
 
+    def test_x_may_be_a_petsc_vector(self):
+        (self.folder / "x").write_bytes(struct.pack(">2i3d", 1211214, 3, 1, 2, 3))
+        y = self.output("multiply", self.save("a.mtx", A), "x")
+        self.assertEqual(y, market("array real general / 2 1 / 7 / 6"))
+
     def test_numbers_read_back_exactly(self):
         y = self.product("array real general / 2 1 / 0.1 / 5e-324", "real general / 1 1 / 3")
         self.assertEqual(y, [0.1 * 3, 1.5e-323])
@@ -135,10 +142,25 @@ class Info(CommandTest):
         self.assertGreater(stored, 160_000 * 8)
         self.assertLess(self.choice(matrix, "--mode=T", "--pack", "--expected-calls=1")[2], stored)
 
+    def peak_bytes(self, *arguments):
+        """A child's peak starts at its parent's, so a Python that has loaded nothing runs it."""
+        report = (
+            "import resource, subprocess, sys;"
+            "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        self.launcher = (sys.executable, "-c", report)
+        return int(self.output(*arguments)) * (1 if sys.platform == "darwin" else 1024)
+
     def test_vectors_take_no_memory(self):
-        wide = self.save("a.mtx", f"coordinate complex general / 1 {2**31 - 1} 1 / 1 1 1 0")
-        for layout in ("left", "right"):
-            self.choice(wide, "--vectors=1024", "--layout", layout)
+        def peak(cols, *options):
+            name = self.save("a.mtx", f"coordinate complex general / 1 {cols} 1 / 1 1 1 0")
+            return self.peak_bytes("info", name, *options)
+
+        # One vector of 2**23 complex numbers is 128 MiB. No machine could even reserve the widest.
+        for cols, vectors, layout in [(2**23, 2, "left"), (2**31 - 1, 1024, "right")]:
+            more = peak(cols, f"--vectors={vectors}", f"--layout={layout}") - peak(1)
+            self.assertLess(more, 64 << 20)
 
     def test_compression_says_what_it_found(self):
         backend = json.loads(self.output("info", "band:rows=9", "--json"))["backend"]
