@@ -85,7 +85,8 @@ PetscErrorCode multiply(Mat A, Vec x, Vec y) {
 void take_products(Mat A, bool ours) {
   const auto swap = [&](auto _MatOps::*operation, auto own) {
     const auto theirs = petscs.sequential.*operation;
-    if (A->ops->*operation == (ours ? theirs : own)) A->ops->*operation = ours ? own : theirs;
+    auto& now = (*A->ops).*operation;
+    if (now == (ours ? theirs : own)) now = ours ? own : theirs;
   };
   swap(&_MatOps::mult, multiply<forward>);
   swap(&_MatOps::multtranspose, multiply<transposed>);
@@ -237,7 +238,8 @@ bool has_known_operations(Mat A) {
   if (!has_type(A, {MATSEQAIJ, MATMPIAIJ})) return false;
   const _MatOps& theirs = has_type(A, {MATSEQAIJ}) ? petscs.sequential : petscs.parallel;
   const auto is_known = [&](auto _MatOps::*operation, auto... ours) {
-    return A->ops->*operation == theirs.*operation || ((A->ops->*operation == ours) || ...);
+    const auto now = (*A->ops).*operation;
+    return now == theirs.*operation || ((now == ours) || ...);
   };
   return is_known(&_MatOps::mult, multiply<forward>) &&
          is_known(&_MatOps::multtranspose, multiply<transposed>) &&

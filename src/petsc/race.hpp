@@ -22,7 +22,7 @@ inline constexpr double never = std::numeric_limits<double>::infinity();
 inline constexpr double allowance = 0.03, reinvested = 0.75;
 
 /// In seconds. All races share them, so that a multigrid's finest level pays for the others.
-inline thread_local double shared_funds = 0;
+inline double shared_funds = 0;
 
 constexpr bool copies(Way way) {
   return way >= in_blocks;

@@ -76,7 +76,7 @@ PetscErrorCode set_modifier(KSP solver, AnyFunction modify, void* context, AnyFu
 }
 
 void watch(KSP solver) {
-  const PetscObject object = as_object(solver);
+  PetscObject object = as_object(solver);
   check(PetscObjectComposeFunction(object, stock_set_up, solver->ops->setup));
   solver->ops->setup = set_up;
   for (const char* name :
@@ -133,7 +133,7 @@ bool is_closed(KSP solver);
 
 bool is_closed(Mat A) {
   if (A == nullptr) return true;
-  for (const MatNullSpace space : {A->nullsp, A->transnullsp}) {
+  for (MatNullSpace space : {A->nullsp, A->transnullsp}) {
     if (space != nullptr && space->remove != nullptr) return false;
   }
   return has_known_operations(A);

@@ -1,4 +1,4 @@
-"""perf_tests/frameworks/time_frameworks.py, with an mpiexec that prints what a solver would."""
+"""The scripts of perf_tests/frameworks, with an mpiexec that prints what a solver would."""
 
 import os
 from unittest import mock
@@ -38,3 +38,14 @@ class Frameworks(ToolTest):
         for iterations, residual in ((9, 1e-9), (7, 2e-8), (7, "nan")):
             self.assertIn("muelu on diffusion:2", self.measure(iterations, residual, 1).stderr)
             self.script("tables.py", "solves", "s.json", "--mode=muelu", status=1)
+
+    def test_a_rhythm_makes_a_table_only_if_the_results_agree(self):
+        for norm, status in (("5.00001", 1), ("nan", 1), ("5", 0)):
+            lines = f"#!/bin/sh\necho stock 3; echo norm 5; echo rowfold 2; echo norm {norm}\n"
+            self.write("mpiexec", lines).chmod(0o755)
+            with mock.patch.dict(os.environ, PATH=str(self.folder)):
+                arguments = ("4", "--rhythms", "1", "26", "--csv=r.csv")
+                self.script("frameworks/time_rhythms.py", *arguments, status=status)
+            self.assertEqual((self.folder / "r.csv").exists(), status == 0)
+        table = self.script("tables.py", "counters", "r.csv").stdout
+        self.assertIn("| KSPSolve | pattern | 16 | 1.50 | 1.50 |", table)
