@@ -13,12 +13,19 @@
 namespace rowfold::detail::thin {
 namespace {
 
+Statistics factor_with(std::int64_t rows, std::int64_t cols, std::int64_t mean,
+                       std::int64_t longest) {
+  Statistics factor{rows, cols, mean * rows};
+  factor.longest = longest;
+  return factor;
+}
+
 /// A million rows in each factor, on a GPU.
 Problem problem_with(std::int64_t longest, std::int64_t width, std::int64_t b_row = 4) {
   constexpr std::int64_t rows = 1'000'000;
   Problem problem;
-  problem.A = {rows, rows, 8 * rows, 0, longest};
-  problem.B = {rows, width, b_row * rows, 0, b_row};
+  problem.A = factor_with(rows, rows, 8, longest);
+  problem.B = factor_with(rows, width, b_row, b_row);
   problem.device = {DeviceKind::nvidia, 32, 132, 0, 0, 90};
   return problem;
 }
@@ -51,7 +58,7 @@ TEST(ThinSelector, StoresPlacesOnlyWhereItChoosesForAGpu) {
 TEST(ThinSelector, SpreadsASmallMatrixOverTheCard) {
   Problem problem = problem_with(8, 512);
   const Shape large = select(problem, {}).rows;
-  problem.A = {5000, problem.B.rows, 20'000, 0, 8};
+  problem.A = factor_with(5000, problem.B.rows, 4, 8);
   const Shape small = select(problem, {}).rows;
   EXPECT_GE(25'000 / small.span, problem.device.processors);
   EXPECT_GT(small.entry_shift, large.entry_shift);

@@ -79,7 +79,9 @@ Surveyed<CsrRefOf<AMatrix>> survey_factors(const Exec& exec, const AMatrix& A, c
     if (tally.faulty) check_and_trim(exec, factor, name);  // Finds the fault, and throws.
     factor.first = tally.first;
     factor.last = tally.last;
-    return Statistics{factor.rows, factor.cols, factor.nnz(), factor.first, tally.longest};
+    Statistics statistics = size_of(factor);
+    statistics.longest = tally.longest;
+    return statistics;
   };
   Problem problem{trim(factors.A, tallies.A, "A"),
                   trim(factors.B, tallies.B, "B"),
