@@ -2,8 +2,8 @@ add_library(rowfold
   engine/errors.cpp engine/lifetime.cpp engine/stale.cpp selector/cpu.cpp selector/cpu_shapes.cpp
   selector/gpu.cpp selector/gpu_shapes.cpp selector/kernel_list.cpp selector/plausible.cpp
   selector/selector.cpp selector/shapes.cpp selector/spgemm.cpp selector/thresholds.cpp
-  selector/tuning_file.cpp simd/cpu_device.cpp simd/dispatch.cpp)
-target_sources(rowfold PRIVATE selector/compressed.cpp simd/compressed_dispatch.cpp)
+  selector/tuning_file.cpp simd/dispatch.cpp)
+target_sources(rowfold PRIVATE selector/compressed.cpp)
 rowfold_add_engines(rowfold)
 add_library(rowfold::rowfold ALIAS rowfold)
 set_target_properties(rowfold PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -12,18 +12,15 @@ target_include_directories(rowfold PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(rowfold PUBLIC rowfold::kokkos)
 rowfold_install_library(rowfold)
 
-# Only these files may hold vector instructions, and the dispatchers guard the way to them.
+# Only these files may hold vector instructions, and the dispatcher guards the way to them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
-  target_sources(rowfold PRIVATE simd/avx2.cpp simd/avx512.cpp simd/compressed_avx2.cpp
-                                 simd/compressed_avx512.cpp)
-  set_property(SOURCE simd/avx2.cpp simd/compressed_avx2.cpp
-               PROPERTY COMPILE_OPTIONS -mavx2 -mfma -mpopcnt)
-  set_property(SOURCE simd/avx512.cpp simd/compressed_avx512.cpp
+  target_sources(rowfold PRIVATE simd/avx2.cpp simd/avx512.cpp)
+  set_property(SOURCE simd/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma -mpopcnt)
+  set_property(SOURCE simd/avx512.cpp
                PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mbmi2 -mfma)
-  set_property(SOURCE simd/dispatch.cpp simd/compressed_dispatch.cpp
-               PROPERTY COMPILE_DEFINITIONS ROWFOLD_X86)
+  set_property(SOURCE simd/dispatch.cpp PROPERTY COMPILE_DEFINITIONS ROWFOLD_X86)
   # nvcc also fails on them if Kokkos_ENABLE_CUDA_CONSTEXPR is on.
-  rowfold_host_only(simd/avx2.cpp simd/avx512.cpp simd/compressed_avx2.cpp simd/compressed_avx512.cpp)
+  rowfold_host_only(simd/avx2.cpp simd/avx512.cpp)
 endif()
 
 if(ROWFOLD_ENABLE_IO OR ROWFOLD_ENABLE_TOOLS)

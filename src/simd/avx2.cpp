@@ -1,8 +1,5 @@
 #include "recipes.hpp"
 #include "routines.hpp"
-#include "rows.hpp"
-#include "segments.hpp"
-#include "slices.hpp"
 #include "tables.hpp"
 
 #include <immintrin.h>
@@ -43,7 +40,7 @@ template <class T>
 struct Common {
   static constexpr int lanes = Scan<T>::lanes;
   static constexpr unsigned all = (1U << lanes) - 1;
-  static constexpr bool prefetches = true;
+  static constexpr bool prefetches = true, has_tables = false;
 
   static __m256i signs(unsigned mask) { return in_register(recipes<Selection<T>>.of[mask].masks); }
 
@@ -72,6 +69,16 @@ struct Common {
       _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + half,
                           _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from) + half));
     }
+  }
+
+  /// Of the codes that fill a register.
+  template <class Code>
+  static bool all_equal(const Code* codes) {
+    const __m256i all = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes));
+    const __m128i low = _mm256_castsi256_si128(all);
+    const __m256i first =
+        sizeof(Code) == 1 ? _mm256_broadcastb_epi8(low) : _mm256_broadcastw_epi16(low);
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(all, first)) == -1;
   }
 
   /// The nth set bit alone, counting from 0, or zero.
@@ -155,20 +162,10 @@ struct Doubles : Common<double> {
   }
 };
 
-template <class V, class A, class T>
-struct Loops {
-  static constexpr auto rows = rows_with_single_loads<V, A, T>;
-  static constexpr auto scanned = scanned_rows<SingleLoads<V>, A, T>;
-  static constexpr auto grouped = grouped_rows<SingleLoads<V>, A, T>;
-  static constexpr auto groups = dense_rows<SingleLoads<V>, A, T>;
-  static constexpr auto by_segments = whole_column_segments<SingleLoads<V>, A, T>;
-  static constexpr auto by_slices = slices<SingleLoads<V>, A, T>;
-};
-
 }  // namespace
 
 const Table& avx2_table() {
-  static constexpr Table table = table_of<Loops, Floats, Doubles>;
+  static constexpr Table table = table_of<WithSingleLoads, Floats, Doubles>;
   return table;
 }
 

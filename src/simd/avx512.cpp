@@ -1,7 +1,4 @@
 #include "routines.hpp"
-#include "rows.hpp"
-#include "segments.hpp"
-#include "slices.hpp"
 #include "tables.hpp"
 
 #include <immintrin.h>
@@ -18,7 +15,7 @@ namespace rowfold::detail::simd {
 namespace {
 
 struct Common {
-  static constexpr bool prefetches = true;
+  static constexpr bool prefetches = true, has_tables = true;
 
   /// A span's 32 pages fill two registers, and one instruction looks up a register of codes.
   struct Pages {
@@ -122,6 +119,18 @@ struct Doubles : Common {
   static Values close_rows(Values terms, unsigned ends, Values& carry) {
     return scan_with_masks<Doubles>(terms, ends, carry);
   }
+
+  static __m512i indices(const char* codes) {
+    return _mm512_maskz_cvtepu8_epi64(all,
+                                      _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes)));
+  }
+  static Values permute(Values low, Values high, __m512i at) {
+    return _mm512_permutex2var_pd(low, at, high);
+  }
+  /// `high` for the indices that have that bit, and else `low`.
+  static Values choose(Values low, Values high, __m512i at, int bit) {
+    return _mm512_mask_blend_pd(_mm512_test_epi64_mask(at, _mm512_set1_epi64(bit)), low, high);
+  }
 };
 
 struct Floats : Common {
@@ -175,6 +184,17 @@ struct Floats : Common {
   static Values close_rows(Values terms, unsigned ends, Values& carry) {
     return scan_with_masks<Floats>(terms, ends, carry);
   }
+
+  static __m512i indices(const char* codes) {
+    return _mm512_maskz_cvtepu8_epi32(all,
+                                      _mm_loadu_si128(reinterpret_cast<const __m128i*>(codes)));
+  }
+  static Values permute(Values low, Values high, __m512i at) {
+    return _mm512_permutex2var_ps(low, at, high);
+  }
+  static Values choose(Values low, Values high, __m512i at, int bit) {
+    return _mm512_mask_blend_ps(_mm512_test_epi32_mask(at, _mm512_set1_epi32(bit)), low, high);
+  }
 };
 
 /// Whether nearby entries reach over more of x than an L2 cache holds, in most of a few samples.
@@ -217,21 +237,11 @@ T segments_either_way(const Span<A>& span, const Marks& marks, const Vectors<T>&
 }
 
 template <class V, class A, class T>
-struct WithSingleLoads {
-  static constexpr auto rows = rows_with_single_loads<V, A, T>;
-  static constexpr auto scanned = scanned_rows<SingleLoads<V>, A, T>;
-  static constexpr auto grouped = grouped_rows<SingleLoads<V>, A, T>;
-  static constexpr auto groups = dense_rows<SingleLoads<V>, A, T>;
-  static constexpr auto by_segments = segments<SingleLoads<V>, A, T>;
-  static constexpr auto by_slices = slices<SingleLoads<V>, A, T>;
-};
-
-template <class V, class A, class T>
 struct WithGathers {
   static constexpr auto rows = rows_either_way<V, A, T>;
   static constexpr auto scanned = scanned_either_way<V, A, T>;
   static constexpr auto grouped = grouped_rows<V, A, T>;
-  static constexpr auto groups = dense_rows<V, A, T>;
+  static constexpr auto dense = dense_rows<V, A, T>;
   static constexpr auto by_segments = segments_either_way<V, A, T>;
   static constexpr auto by_slices = slices<V, A, T>;
 };

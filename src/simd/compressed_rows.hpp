@@ -2,38 +2,30 @@
 // own vector types serve every instruction set.
 #pragma once
 
+#include "packs.hpp"
 #include "registers.hpp"
 
-#include <rowfold/detail/backend/simd_compressed.hpp>
-
-#include <immintrin.h>
+#include <rowfold/detail/backend/simd.hpp>
 
 #include <cstdint>
-#include <type_traits>
 
 namespace rowfold::detail::simd {
 
 template <class V, class T>
-struct RowLoops {
-  static constexpr int lanes = V::bytes / sizeof(T);
+struct CompressedRows {
+  static constexpr int lanes = V::lanes;
   /// Registers of rows that are summed side by side.
   static constexpr int abreast = 4;
 
-  using Lane = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
-  // GCC drops these attributes from an alias of a dependent type.
-  typedef T Values __attribute__((vector_size(V::bytes)));    // NOLINT(modernize-use-using)
-  typedef Lane Masks __attribute__((vector_size(V::bytes)));  // NOLINT(modernize-use-using)
-
-  static Values load(const T* from) {
-    Values values;
-    __builtin_memcpy(&values, from, sizeof values);
-    return values;
-  }
+  using Whole = Pack<V, T, lanes>;
+  using Values = typename Whole::Values;
+  /// An integer for each lane.
+  using Masks = decltype(Values{} == Values{});
 
   static void finish_all(const Vectors<T>& v, std::int64_t row, Values sums) {
     sums *= v.alpha;
-    if (v.beta != 0) sums += load(v.y + row) * v.beta;
-    __builtin_memcpy(v.y + row, &sums, sizeof sums);
+    if (v.beta != 0) sums += Whole::load(v.y + row) * v.beta;
+    Whole::store(v.y + row, sums);
   }
 
   static T value(const ClassTerms<T, int>* terms, unsigned k) {
@@ -50,7 +42,7 @@ struct RowLoops {
     Values sums[Registers] = {};
     for (int k = 0; k < length; ++k) {
       const T* x = v.x + (row + offset(terms, k));
-      for (int r = 0; r < Registers; ++r) sums[r] += value(terms, k) * load(x + r * lanes);
+      for (int r = 0; r < Registers; ++r) sums[r] += value(terms, k) * Whole::load(x + r * lanes);
     }
     for (int r = 0; r < Registers; ++r) {
       if (length > 0) fetch_ahead<V>(v.x + (row + offset(terms, length - 1) + r * lanes), 2048);
@@ -61,6 +53,7 @@ struct RowLoops {
 
   static std::int64_t classes(const Classes<T>& A, std::int64_t row, std::int64_t last,
                               const Vectors<T>& vectors) {
+    const ClearUpperHalves<V> on_return;
     const Vectors<T> v = vectors;  // A copy that no store to y can alias.
     while (row < last && A.of_row[row] != stray_row) {
       const int slot = A.of_row[row], length = A.lengths[slot];
@@ -79,7 +72,6 @@ struct RowLoops {
         finish_one<V>(v, row, sum);
       }
     }
-    _mm256_zeroupper();
     return row;
   }
 
@@ -99,7 +91,7 @@ struct RowLoops {
   /// keeps its sum, whatever x holds.
   static Values sum_rows(const Diagonals<T>& A, std::int64_t row, const T* x) {
     Masks masks;
-    for (int lane = 0; lane < lanes; ++lane) masks[lane] = static_cast<Lane>(A.masks[row + lane]);
+    for (int lane = 0; lane < lanes; ++lane) masks[lane] = A.masks[row + lane];
     fetch_ahead<V>(A.masks + row, 1024);
     fetch_ahead<V>(x + row + A.offsets[A.count - 1], 1024);
     Values above{}, below{};
@@ -107,9 +99,10 @@ struct RowLoops {
       const T* values = A.values + d * A.stride + row;
       const int offset = A.offsets[d];
       fetch_ahead<V>(values, 1024);
-      above = (masks & 1) != 0 ? above + load(values) * load(x + row + offset) : above;
+      above =
+          (masks & 1) != 0 ? above + Whole::load(values) * Whole::load(x + row + offset) : above;
       below = (masks & (1 << most_diagonals)) != 0
-                  ? below + load(values - offset) * load(x + row - offset)
+                  ? below + Whole::load(values - offset) * Whole::load(x + row - offset)
                   : below;
     }
     return above + below;
@@ -117,6 +110,7 @@ struct RowLoops {
 
   static void diagonals(const Diagonals<T>& matrix, std::int64_t row, std::int64_t last,
                         const Vectors<T>& vectors) {
+    const ClearUpperHalves<V> on_return;
     const Diagonals<T> A = matrix;
     const Vectors<T> v = vectors;
     const std::int64_t reach = A.offsets[A.count - 1];
@@ -130,7 +124,6 @@ struct RowLoops {
         ++row;
       }
     }
-    _mm256_zeroupper();
   }
 };
 

@@ -1,12 +1,21 @@
+// Asks what this processor has, and hands out the routines that it can run.
 #include "tables.hpp"
+
+#include <rowfold/detail/backend/device.hpp>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
 
 #if defined(ROWFOLD_X86) && !defined(__HIP_DEVICE_COMPILE__)
 #define ROWFOLD_ASK_PROCESSOR
 #include <cpuid.h>
 #endif
 
-namespace rowfold::detail::simd {
+namespace rowfold::detail {
 namespace {
+
+using simd::Level;
 
 Level highest() {
 #ifdef ROWFOLD_ASK_PROCESSOR
@@ -40,19 +49,26 @@ Level& current() {
   return chosen;
 }
 
+std::size_t l2_cache_bytes() {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  if (const auto bytes = sysconf(_SC_LEVEL2_CACHE_SIZE); bytes > 0) return bytes;
+#endif
+  return std::size_t{1} << 20;
+}
+
 }  // namespace
 
-Level level() {
+Level simd::level() {
   return current();
 }
 
-bool use(Level wanted) {
+bool simd::use(Level wanted) {
   if (wanted > highest()) return false;
   current() = wanted;
   return true;
 }
 
-const Table* table() {
+const simd::Table* simd::table() {
 #ifdef ROWFOLD_X86
   if (current() == Level::avx512_gather) return &avx512_gather_table();
   if (current() == Level::avx512) return &avx512_table();
@@ -61,4 +77,10 @@ const Table* table() {
   return nullptr;
 }
 
-}  // namespace rowfold::detail::simd
+Device describe_cpu(int threads, int lanes) {
+  static const std::size_t cache_bytes = l2_cache_bytes();
+  const int bits = current() >= Level::avx512 ? 512 : current() == Level::avx2 ? 256 : 0;
+  return {DeviceKind::cpu, lanes, threads, cache_bytes, bits, 0, current() == Level::avx512_gather};
+}
+
+}  // namespace rowfold::detail

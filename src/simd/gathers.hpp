@@ -1,9 +1,10 @@
 // Fetches a register of x by its columns, with the gather instruction or with single loads.
 #pragma once
 
+#include "packs.hpp"
+
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace rowfold::detail::simd {
 
@@ -29,12 +30,7 @@ struct SingleLoads : V {
 
   template <class At>
   static typename V::Values each(At at) {
-    return each(at, std::make_index_sequence<V::lanes>());
-  }
-
-  template <class At, std::size_t... Lane>
-  static typename V::Values each(At at, std::index_sequence<Lane...>) {
-    return typename V::Values{at(Lane)...};
+    return Pack<V, decltype(at(0)), V::lanes>::each(at);
   }
 };
 

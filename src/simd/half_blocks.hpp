@@ -5,7 +5,7 @@
 #include "packs.hpp"
 #include "registers.hpp"
 
-#include <rowfold/detail/backend/simd_compressed.hpp>
+#include <rowfold/detail/backend/simd.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -16,8 +16,7 @@ template <class V, class T, int Size>
 ROWFOLD_FLATTEN void sum_half_blocks(const HalfBlocks<T> A, std::int64_t first, std::int64_t last,
                                      const Vectors<T> v) {
   constexpr int padded = pending_width(Size);
-  constexpr int width = padded < V::bytes / sizeof(T) ? padded : V::bytes / sizeof(T),
-                packs = padded / width;
+  constexpr int width = padded < V::lanes ? padded : V::lanes, packs = padded / width;
   using P = Pack<V, T, width>;
 
   for (std::int64_t row = first; row < last; ++row) {

@@ -1,5 +1,6 @@
 // What the loops have in common. They are written over a type `V` that wraps the registers of one
-// instruction set.
+// instruction set, for one type of number. If V `has_tables`, one instruction looks up a register
+// of indices in a table that lies in two others.
 //
 // All in this folder's headers is a template on V, and each V has internal linkage. An inline
 // function shared with other files could be kept by the linker in its vector form, and run where it

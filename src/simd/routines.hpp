@@ -4,16 +4,22 @@
 #include "blocks.hpp"
 #include "complex_rows.hpp"
 #include "complex_slices.hpp"
-#include "decoded.hpp"
+#include "compressed_rows.hpp"
+#include "decode.hpp"
 #include "dense_runs.hpp"
+#include "half_blocks.hpp"
 #include "interleave.hpp"
+#include "rows.hpp"
 #include "runs.hpp"
 #include "scatter.hpp"
+#include "segments.hpp"
+#include "slices.hpp"
 #include "strip_rows.hpp"
 
 #include <rowfold/detail/backend/simd.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace rowfold::detail::simd {
 
@@ -38,16 +44,33 @@ void vector_by_vector(const Rows<A>& span, const Multivectors<T>& v, T* open, Fo
   });
 }
 
-/// `Loops` names the loops for one contiguous vector, in which the instruction sets differ.
-template <template <class, class, class> class Loops, class V, class A, class T>
+/// The loops for one contiguous vector, on a processor whose gathers are slow.
+template <class V, class A, class T>
+struct WithSingleLoads {
+  static constexpr auto rows = rows_with_single_loads<V, A, T>;
+  static constexpr auto scanned = scanned_rows<SingleLoads<V>, A, T>;
+  static constexpr auto grouped = grouped_rows<SingleLoads<V>, A, T>;
+  static constexpr auto dense = dense_rows<SingleLoads<V>, A, T>;
+  static constexpr auto by_slices = slices<SingleLoads<V>, A, T>;
+  static constexpr auto by_segments = [] {
+    if constexpr (V::has_tables) {
+      return segments<SingleLoads<V>, A, T>;
+    } else {
+      return whole_column_segments<SingleLoads<V>, A, T>;
+    }
+  }();
+};
+
+/// `Loops` is WithSingleLoads or the like. V holds numbers of type T, and `OfA` those of type A.
+template <template <class, class, class> class Loops, class V, class A, class T, class OfA = V>
 struct RealRoutines {
   using Far = Loops<V, A, T>;
   using Near = Loops<InCache<V>, A, T>;
 
   static void any_rows(const Rows<A>& span, const Multivectors<T>& v, T* open) {
     if (span.dense != nullptr && is_plain<V>(span, v)) {
-      return vector_by_vector<V>(span, v, open, span.cached ? Near::groups : Far::groups,
-                                 Near::groups);
+      return vector_by_vector<V>(span, v, open, span.cached ? Near::dense : Far::dense,
+                                 Near::dense);
     }
     if (span.loop == Loop::grouped && is_plain<V>(span, v)) {
       return vector_by_vector<V>(span, v, open, span.cached ? Near::grouped : Far::grouped,
@@ -60,18 +83,26 @@ struct RealRoutines {
   }
   static T any_segments(const Span<A>& span, const Marks& marks, const Vectors<T>& v) {
     const auto loop = span.cached ? Near::by_segments : Far::by_segments;
-    return marks.value_part != nullptr ? decoded_segments<V>(span, marks, v, loop)
+    return marks.value_part != nullptr ? decoded_segments<OfA>(span, marks, v, loop)
                                        : loop(span, marks, v);
   }
   static void any_slices(const Slices<A>& matrix, std::int64_t first, std::int64_t last,
                          const Vectors<T>& v) {
     const auto loop = matrix.cached ? Near::by_slices : Far::by_slices;
-    if (matrix.codes.parts != nullptr) return decoded_slices<V>(matrix, first, last, v, loop);
+    if (matrix.codes.parts != nullptr) return decoded_slices<OfA>(matrix, first, last, v, loop);
     loop(matrix, first, last, v);
   }
 
-  static constexpr Routines<A, T> all{any_rows,   blocks<V, A, T>,  any_segments,
-                                      any_slices, scatter<V, A, T>, interleave<V, T>};
+  static constexpr Routines<A, T> all() {
+    Routines<A, T> all{any_rows,   blocks<V, A, T>,  any_segments,
+                       any_slices, scatter<V, A, T>, interleave<V, T>};
+    if constexpr (std::is_same_v<A, T>) {
+      all.classes = CompressedRows<V, T>::classes;
+      all.diagonals = CompressedRows<V, T>::diagonals;
+      all.half_blocks = half_blocks<V, T>;
+    }
+    return all;
+  }
 };
 
 template <class V>
@@ -91,9 +122,9 @@ struct ComplexRoutines {
 };
 
 template <template <class, class, class> class Loops, class Floats, class Doubles>
-inline constexpr Table table_of{RealRoutines<Loops, Floats, float, float>::all,
-                                RealRoutines<Loops, Doubles, double, double>::all,
-                                RealRoutines<Loops, Doubles, float, double>::all,
+inline constexpr Table table_of{RealRoutines<Loops, Floats, float, float>::all(),
+                                RealRoutines<Loops, Doubles, double, double>::all(),
+                                RealRoutines<Loops, Doubles, float, double, Floats>::all(),
                                 ComplexRoutines<Doubles>::all};
 
 }  // namespace rowfold::detail::simd

@@ -130,6 +130,40 @@ struct Slices {
   std::int64_t first_step = 0;
 };
 
+/// See kernels/compressed/row_classes.hpp.
+template <class T>
+struct Classes {
+  const std::uint16_t* of_row;
+  const std::uint8_t* lengths;
+  const ClassTerms<T, int>* terms;
+  int stride;
+};
+
+/// See kernels/compressed/mirrored_diagonals.hpp.
+template <class T>
+struct Diagonals {
+  std::int64_t rows, stride;
+  int count;
+  const int* offsets;
+  const std::uint32_t* masks;
+  const T* values;
+};
+
+/// The values that a row of blocks keeps pending: its own, rounded up to a register.
+constexpr int pending_width(int size) {
+  return size <= 2 ? 2 : size <= 4 ? 4 : 8;
+}
+
+/// See kernels/compressed/host_mirrored_blocks.hpp.
+template <class T>
+struct HalfBlocks {
+  int size;
+  const std::int64_t* starts;
+  const int* columns;
+  const T* values;
+  T* pending;
+};
+
 /// For a matrix of A and vectors of T. Complex numbers have no `blocks`, `segments` or Codes.
 template <class A, class T = A>
 struct Routines {
@@ -144,6 +178,17 @@ struct Routines {
   void (*scatter)(const Rows<A>&, std::int64_t first, std::int64_t last, const Multivectors<T>&);
   /// Copies rows [first, last) of x to y, whose vectors are neighbours.
   void (*interleave)(std::int64_t first, std::int64_t last, const Multivectors<T>&);
+
+  // The rest serve options.compress, and are null unless A and T are the same real type.
+
+  /// Finishes the rows from `first` on, and returns `last` or the first stray row before it.
+  std::int64_t (*classes)(const Classes<T>&, std::int64_t first, std::int64_t last,
+                          const Vectors<T>&) = nullptr;
+  void (*diagonals)(const Diagonals<T>&, std::int64_t first, std::int64_t last,
+                    const Vectors<T>&) = nullptr;
+  /// These count rows of blocks, which must come in order from the start of their share.
+  void (*half_blocks)(const HalfBlocks<T>&, std::int64_t first, std::int64_t last,
+                      const Vectors<T>&) = nullptr;
 };
 
 /// The routines of one instruction set.

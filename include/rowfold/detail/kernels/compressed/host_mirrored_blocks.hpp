@@ -3,7 +3,7 @@
 // waits in `pending` until the row's turn. So there are no atomics, and each row ends once.
 #pragma once
 
-#include <rowfold/detail/backend/simd_compressed.hpp>
+#include <rowfold/detail/backend/simd.hpp>
 #include <rowfold/detail/kernels/compressed/own_values.hpp>
 #include <rowfold/detail/kernels/compressed/parameters.hpp>
 #include <rowfold/detail/kernels/compressed/symmetric_blocks.hpp>
@@ -105,7 +105,7 @@ struct SharedBlocksKernel {
     const std::int64_t last = half.start_of(share + 1);
     for (std::int64_t first = half.start_of(share), end = 0; first < last; first = end) {
       end = lesser(first + sweep_rows / half.size, last);
-      simd::compressed_routines<Y>()->half_blocks(blocks, first, end, simd_operands(ops, 0));
+      simd::routines<Y>()->half_blocks(blocks, first, end, simd_operands(ops, 0));
       sweep(ops, first * half.size, end * half.size);
     }
   }

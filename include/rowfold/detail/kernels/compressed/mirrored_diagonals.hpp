@@ -109,7 +109,7 @@ struct MirroredRows {
   }
 
   template <class T, class Ops>
-  void finish(const simd::CompressedRoutines<T>& routines, std::int64_t first, std::int64_t last,
+  void finish(const simd::Routines<T>& routines, std::int64_t first, std::int64_t last,
               const Ops& ops) const {
     routines.diagonals(
         {ops.y_rows, stride, diagonals.count, diagonals.offsets, masks.data(), values.data()},

@@ -72,7 +72,7 @@ struct ClassedRows {
   }
 
   template <class T, class Ops>
-  void finish(const simd::CompressedRoutines<T>& routines, std::int64_t first, std::int64_t last,
+  void finish(const simd::Routines<T>& routines, std::int64_t first, std::int64_t last,
               const Ops& ops) const {
     const simd::Classes<T> classes{of_row.data(), lengths.data(), terms.data(), stride};
     while ((first = routines.classes(classes, first, last, simd_operands(ops, 0))) < last) {

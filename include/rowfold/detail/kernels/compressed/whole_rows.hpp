@@ -4,7 +4,7 @@
 //   void finish(routines, first, last, ops) const; a run of rows, by a CPU's vector loops
 #pragma once
 
-#include <rowfold/detail/backend/simd_compressed.hpp>
+#include <rowfold/detail/backend/simd.hpp>
 #include <rowfold/detail/epilogue/sweep.hpp>
 #include <rowfold/detail/kernels/host/host.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
@@ -46,7 +46,7 @@ struct VectorRunsKernel {
 
   void operator()(std::int64_t task) const {
     const std::int64_t first = task * vector_run, last = lesser(first + vector_run, ops.y_rows);
-    rows.finish(*simd::compressed_routines<typename Ops::Y>(), first, last, ops.one(0));
+    rows.finish(*simd::routines<typename Ops::Y>(), first, last, ops.one(0));
     sweep(ops, first, last);
   }
 };
