@@ -1,4 +1,5 @@
-// A stable radix sort. Kokkos' own sort by key is not stable, and Kokkos 3 has none.
+// A stable radix sort. Kokkos cannot replace it: its sort by key came only in 4.3 and is not
+// stable, and its plain sort, given each key with its position, takes about twice as long on a CPU.
 #pragma once
 
 #include <rowfold/detail/core/storage.hpp>
@@ -13,7 +14,7 @@
 namespace rowfold::detail {
 
 /// Bits needed for the numbers below `count`.
-inline int bits_for(std::int64_t count) {
+KOKKOS_INLINE_FUNCTION int bits_for(std::int64_t count) {
   return count > 1 ? highest_bit(static_cast<std::uint64_t>(count - 1)) + 1 : 0;
 }
 
