@@ -24,9 +24,6 @@ constexpr int chunk_per_warp = 512;
 /// Beyond this many entries for each of its lanes, a row holds up a team.
 constexpr int most_steps = 8;
 constexpr int teams_per_processor = 256;
-constexpr int pieces_per_processor = 16;
-/// Cutting any row costs about 110 us on an H100, which is more than a row of twice this takes.
-constexpr int least_piece_entries = 1024;
 /// Gives the sort a few thousand warps, in 400 MB.
 constexpr int batch_terms = 1 << 24;
 }  // namespace on_gpu
@@ -37,10 +34,14 @@ constexpr int sum_bytes = 256 * 1024;
 constexpr int shares_per_thread = 32;
 /// Enough terms to repay clearing the scratch and fetching the share.
 constexpr int least_share_terms = 8192;
-constexpr int pieces_per_thread = 16;
-constexpr int least_piece_entries = 1024;
 constexpr int batch_terms = 1 << 20;
 }  // namespace on_cpu
+
+namespace pieces {
+constexpr int per_processor = 16;
+/// Cutting any row costs about 110 us on an H100, which is more than a row of twice this takes.
+constexpr int least_entries = 1024;
+}  // namespace pieces
 
 namespace tiles {
 /// The fastest of 32 to 4,096, or within 1% of it.
@@ -50,7 +51,7 @@ constexpr int per_processor = 4;
 constexpr int least_span = 48;
 /// Lanes share an entry of A only while a team gets through a tile in two steps.
 constexpr int most_span = 2 * most_team_threads;
-static_assert(most_span <= 2 * std::min(on_gpu::least_piece_entries, on_cpu::least_piece_entries));
+static_assert(most_span <= 2 * pieces::least_entries);
 }  // namespace tiles
 
 namespace strips {
@@ -83,14 +84,11 @@ double piece_bytes(const Problem& problem) {
 /// Short enough to share the work out, and long enough to keep the workspace below A plus B.
 std::int64_t piece_entries(const Problem& problem) {
   if (!problem.device.gpu() && problem.device.processors == 1) return never_cut;
-  const int wanted =
-      problem.device.gpu() ? on_gpu::pieces_per_processor : on_cpu::pieces_per_thread;
-  const double pieces = std::min<double>(std::floor(room(problem) / piece_bytes(problem)),
-                                         wanted * problem.device.processors);
-  if (pieces < 2) return never_cut;
-  return std::max<std::int64_t>(
-      problem.A.nnz / static_cast<std::int64_t>(pieces + 1) + 1,
-      problem.device.gpu() ? on_gpu::least_piece_entries : on_cpu::least_piece_entries);
+  const double most = std::min<double>(std::floor(room(problem) / piece_bytes(problem)),
+                                       pieces::per_processor * problem.device.processors);
+  if (most < 2) return never_cut;
+  return std::max<std::int64_t>(problem.A.nnz / static_cast<std::int64_t>(most + 1) + 1,
+                                pieces::least_entries);
 }
 
 struct Verdict {
@@ -117,77 +115,78 @@ Verdict choose(const Problem& problem) {
   return {Kernel::team_per_tile, "B's rows are short, so a team needs many of A's entries"};
 }
 
-void set_chunk(Shape& shape, const Problem& problem, const SpgemmOptions& options, int preferred) {
+void set_chunk(Schedule& schedule, const Problem& problem, const SpgemmOptions& options,
+               int preferred) {
   // A counting chunk is 32 times as wide, so its marks take 4 bytes for each of these columns.
   const int most = problem.device.gpu() ? on_gpu::most_sum_bytes / std::max(problem.scalar_bytes, 4)
                                         : widest_chunk;
   const auto width = static_cast<int>(std::clamp<std::int64_t>(problem.B.cols, 1, widest_chunk));
   const int wanted = options.chunk_columns > 0 ? options.chunk_columns : preferred;
-  shape.chunk = std::min({wanted, most, width});
-  shape.counting_chunk = std::min(32 * shape.chunk, width);
+  schedule.chunk = std::min({wanted, most, width});
+  schedule.counting_chunk = std::min(32 * schedule.chunk, width);
 }
 
 /// For tasks of that mean and greatest number of A's entries.
-Shape gpu_shape(const Problem& problem, const SpgemmOptions& options, Kernel kernel, double mean,
-                std::int64_t longest) {
-  Shape shape;
-  shape.most_teams = on_gpu::teams_per_processor * problem.device.processors;
+Schedule gpu_schedule(const Problem& problem, const SpgemmOptions& options, Kernel kernel,
+                      double mean, std::int64_t longest) {
+  Schedule schedule;
+  schedule.most_teams = on_gpu::teams_per_processor * problem.device.processors;
   if (kernel == Kernel::row_per_thread) {
-    shape.team_size = on_gpu::threads;
-    set_chunk(shape, problem, options, on_gpu::thread_chunk);
-    return shape;
+    schedule.team_size = on_gpu::threads;
+    set_chunk(schedule, problem, options, on_gpu::thread_chunk);
+    return schedule;
   }
   const int entries_per_warp = kernel == Kernel::warp_per_entry ? 1 : problem.device.lanes;
   const double entries = std::max(mean, static_cast<double>(longest) / on_gpu::most_steps);
-  while (shape.team_size * problem.device.lanes < most_team_threads &&
-         shape.team_size * entries_per_warp < entries) {
-    shape.team_size *= 2;
+  while (schedule.team_size * problem.device.lanes < most_team_threads &&
+         schedule.team_size * entries_per_warp < entries) {
+    schedule.team_size *= 2;
   }
-  set_chunk(shape, problem, options, shape.team_size * on_gpu::chunk_per_warp);
-  return shape;
+  set_chunk(schedule, problem, options, schedule.team_size * on_gpu::chunk_per_warp);
+  return schedule;
 }
 
-Shape cpu_shape(const Problem& problem, const SpgemmOptions& options) {
-  Shape shape;
-  set_chunk(shape, problem, options, on_cpu::sum_bytes / problem.scalar_bytes);
+Schedule cpu_schedule(const Problem& problem, const SpgemmOptions& options) {
+  Schedule schedule;
+  set_chunk(schedule, problem, options, on_cpu::sum_bytes / problem.scalar_bytes);
   const double terms = static_cast<double>(problem.A.nnz) * (1 + problem.B.mean());
-  const double shares = terms / std::max(on_cpu::least_share_terms, shape.chunk);
-  shape.most_teams = static_cast<int>(
+  const double shares = terms / std::max(on_cpu::least_share_terms, schedule.chunk);
+  schedule.most_teams = static_cast<int>(
       std::clamp<double>(shares, 1, on_cpu::shares_per_thread * problem.device.processors));
-  return shape;
+  return schedule;
+}
+
+/// The exponent of the greatest power of two within that many lanes, or else zero.
+int shift_within(double lanes) {
+  return std::ilogb(std::max(lanes, 1.0));
 }
 
 /// A tile gives about one window of C's entries.
-Shape tile_shape(const Problem& problem, const SpgemmOptions& options, int most_teams) {
-  Shape shape;
-  shape.most_teams = most_teams;
-  shape.team_size = problem.device.gpu() ? most_team_threads / problem.device.lanes : 1;
-  set_chunk(shape, problem, options, tiles::window);
-  shape.chunk = std::min(options.chunk_columns > 0 ? options.chunk_columns : tiles::window,
-                         on_gpu::most_sum_bytes / (problem.scalar_bytes + problem.ordinal_bytes));
+Schedule tile_schedule(const Problem& problem, const SpgemmOptions& options, int most_teams) {
+  Schedule schedule;
+  schedule.most_teams = most_teams;
+  schedule.team_size = problem.device.gpu() ? most_team_threads / problem.device.lanes : 1;
+  set_chunk(schedule, problem, options, tiles::window);
+  schedule.chunk =
+      std::min(options.chunk_columns > 0 ? options.chunk_columns : tiles::window,
+               on_gpu::most_sum_bytes / (problem.scalar_bytes + problem.ordinal_bytes));
   const double even_share = static_cast<double>(problem.A.rows + problem.A.nnz) /
                             (tiles::per_processor * problem.device.processors);
-  const double span = std::min(shape.chunk / (1 + problem.B.mean()), even_share);
-  shape.span = static_cast<int>(std::clamp<double>(span, tiles::least_span, tiles::most_span));
-  const auto most_lanes =
-      std::min<std::int64_t>(std::lround(problem.B.mean()), tiles::most_span / shape.span);
-  while (2 << shape.entry_shift <= most_lanes) ++shape.entry_shift;
-  return shape;
+  const double span = std::min(schedule.chunk / (1 + problem.B.mean()), even_share);
+  schedule.span = static_cast<int>(std::clamp<double>(span, tiles::least_span, tiles::most_span));
+  const int most_lanes = tiles::most_span / schedule.span;
+  schedule.entry_shift = shift_within(std::min<double>(std::round(problem.B.mean()), most_lanes));
+  return schedule;
 }
 
-WideShape wide_shape(const Problem& problem, const Choice& choice) {
+WideParameters wide_parameters(const Problem& problem, const Choice& choice) {
   if (problem.B.cols <= std::max(most_walks * choice.rows.chunk, widest_thin)) return {};
-  WideShape shape;
-  shape.chunk =
-      choice.kernel == Kernel::team_per_tile ? choice.rows.counting_chunk : choice.rows.chunk;
-  while (2 << shape.entry_shift <= std::min<double>(problem.B.mean(), most_team_threads)) {
-    ++shape.entry_shift;
-  }
-  return shape;
+  return {choice.kernel == Kernel::team_per_tile ? choice.rows.counting_chunk : choice.rows.chunk,
+          shift_within(std::min<double>(problem.B.mean(), most_team_threads))};
 }
 
 /// Options that name a kernel or a chunk hold for a refresh too.
-PlacesShape places_shape(const Problem& problem, const SpgemmOptions& options) {
+PlacesParameters places_parameters(const Problem& problem, const SpgemmOptions& options) {
   if (!problem.device.gpu() || !options.kernel.empty() || options.chunk_columns > 0) return {};
   const int step = strip_rounds * problem.device.lanes;
   const double terms = static_cast<double>(problem.A.nnz) * problem.B.mean();
@@ -206,8 +205,8 @@ std::string explain(const Problem& problem, const Choice& choice, const char* wh
   } else {
     text << " in chunks of " << choice.rows.chunk;
   }
-  if (problem.A.longest >= 2 * choice.piece_entries) {
-    text << "; rows of " << 2 * choice.piece_entries << " entries or more are cut";
+  if (problem.A.longest >= choice.shortest_cut()) {
+    text << "; rows of " << choice.shortest_cut() << " entries or more are cut";
   }
   text << ")";
   const char* doubt = problem.device.gpu() ? doubt_about(problem.device) : nullptr;
@@ -227,18 +226,18 @@ Choice select(const Problem& problem, const SpgemmOptions& options) {
   choice.kernel = verdict.kernel;
   choice.piece_entries = piece_entries(problem);
   if (problem.device.gpu()) {
-    const std::int64_t longest_whole = std::min(problem.A.longest, 2 * choice.piece_entries);
-    choice.rows = gpu_shape(problem, options, choice.kernel, problem.A.mean(), longest_whole);
-    choice.pieces = gpu_shape(problem, options, choice.kernel,
-                              static_cast<double>(choice.piece_entries), longest_whole);
+    const std::int64_t longest_whole = std::min(problem.A.longest, choice.shortest_cut());
+    choice.rows = gpu_schedule(problem, options, choice.kernel, problem.A.mean(), longest_whole);
+    choice.pieces = gpu_schedule(problem, options, choice.kernel,
+                                 static_cast<double>(choice.piece_entries), longest_whole);
   } else {
-    choice.rows = choice.pieces = cpu_shape(problem, options);
+    choice.rows = choice.pieces = cpu_schedule(problem, options);
     choice.rows.by_entries = true;
   }
   if (choice.kernel == Kernel::team_per_tile)
-    choice.rows = tile_shape(problem, options, choice.rows.most_teams);
-  choice.wide = wide_shape(problem, choice);
-  choice.places = places_shape(problem, options);
+    choice.rows = tile_schedule(problem, options, choice.rows.most_teams);
+  choice.wide = wide_parameters(problem, choice);
+  choice.places = places_parameters(problem, options);
   choice.batch_terms = problem.device.gpu() ? on_gpu::batch_terms : on_cpu::batch_terms;
   choice.reason = explain(problem, choice, verdict.why);
   return choice;

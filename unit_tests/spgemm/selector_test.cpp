@@ -57,9 +57,9 @@ TEST(ThinSelector, StoresPlacesOnlyWhereItChoosesForAGpu) {
 
 TEST(ThinSelector, SpreadsASmallMatrixOverTheCard) {
   Problem problem = problem_with(8, 512);
-  const Shape large = select(problem, {}).rows;
+  const Schedule large = select(problem, {}).rows;
   problem.A = factor_with(5000, problem.B.rows, 4, 8);
-  const Shape small = select(problem, {}).rows;
+  const Schedule small = select(problem, {}).rows;
   EXPECT_GE(25'000 / small.span, problem.device.processors);
   EXPECT_GT(small.entry_shift, large.entry_shift);
 }
@@ -87,22 +87,22 @@ TEST(ThinSelector, KeepsTheWorstWorkspaceBelowTheFactors) {
 }
 
 template <int Lanes>
-void expect_to_fit(const Shape& shape, Kernel kernel, int scalar_bytes) {
+void expect_to_fit(const Schedule& schedule, Kernel kernel, int scalar_bytes) {
   if (kernel == Kernel::row_per_thread) {  // Its teams shrink until they fit.
-    EXPECT_LE(shape.team_size, most_team_threads);
-    EXPECT_LE(ThreadScratch(shape.chunk, scalar_bytes).bytes(), max_scratch_bytes);
-    EXPECT_LE(ThreadScratch(shape.counting_chunk, 0).bytes(), max_scratch_bytes);
+    EXPECT_LE(schedule.team_size, most_team_threads);
+    EXPECT_LE(ThreadScratch(schedule.chunk, scalar_bytes).bytes(), max_scratch_bytes);
+    EXPECT_LE(ThreadScratch(schedule.counting_chunk, 0).bytes(), max_scratch_bytes);
     return;
   }
-  EXPECT_LE(shape.team_size * Lanes, most_team_threads);
+  EXPECT_LE(schedule.team_size * Lanes, most_team_threads);
   if (kernel == Kernel::team_per_tile) {
-    EXPECT_LE(shape.chunk * (scalar_bytes + 4), max_scratch_bytes - 32);
-    EXPECT_LE(TileMarks(shape, shape.counting_chunk).bytes(), max_scratch_bytes - 16);
+    EXPECT_LE(schedule.chunk * (scalar_bytes + 4), max_scratch_bytes - 32);
+    EXPECT_LE(TileMarks(schedule, schedule.counting_chunk).bytes(), max_scratch_bytes - 16);
     return;
   }
   using Scratch = TeamScratch<BasicWarp<Lanes, false>>;
-  EXPECT_LE(Scratch(shape.chunk, scalar_bytes, shape.team_size).bytes(), max_scratch_bytes);
-  EXPECT_LE(Scratch(shape.counting_chunk, 0, shape.team_size).bytes(), max_scratch_bytes);
+  EXPECT_LE(Scratch(schedule.chunk, scalar_bytes, schedule.team_size).bytes(), max_scratch_bytes);
+  EXPECT_LE(Scratch(schedule.counting_chunk, 0, schedule.team_size).bytes(), max_scratch_bytes);
 }
 
 TEST(ThinSelector, AsksAGpuForNoMoreThanItGrants) {

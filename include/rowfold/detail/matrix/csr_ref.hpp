@@ -29,6 +29,16 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t first_where(std::int64_t low, std::int6
   return low;
 }
 
+/// The last of `count` places from `first` on at which `holds`, or else `first`. Unlike first_where
+/// it has no branch to mispredict, and can work in 32 bits, which saves a GPU instructions.
+template <class Index, class Predicate>
+KOKKOS_FORCEINLINE_FUNCTION Index last_where(Index first, Index count, Predicate holds) {
+  for (Index half = count >> 1; half > 0; count -= half, half = count >> 1) {
+    first += holds(first + half) ? half : 0;
+  }
+  return first;
+}
+
 /// Golden-ratio steps cover a range evenly, and fall in with no period of the matrix.
 KOKKOS_INLINE_FUNCTION std::int64_t spread_over(std::int64_t range, std::int64_t sample) {
   const std::uint32_t fraction = static_cast<std::uint32_t>(sample + 1) * 0x9E3779B9U;

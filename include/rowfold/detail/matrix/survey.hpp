@@ -14,24 +14,30 @@
 
 namespace rowfold::detail {
 
-struct Tally {
+/// What it takes to check a pattern and to size work for it.
+struct Outline {
   static constexpr std::int64_t none = INT64_MAX;
 
-  std::int64_t first = 0, last = 0;
-  std::int64_t bad_row = none, bad_position = none;
-  std::int64_t longest = 0, empty_rows = 0, slice_steps = 0;
+  std::int64_t first = 0, last = 0, longest = 0;
+  /// The first row with bad offsets. Or else a bad column's position, plus the number of rows.
+  std::int64_t fault = none;
+
+  KOKKOS_FUNCTION void merge(const Outline& other) {
+    first += other.first;
+    last += other.last;
+    longest = greater(longest, other.longest);
+    fault = lesser(fault, other.fault);
+  }
+};
+
+struct Tally : Outline {
+  std::int64_t empty_rows = 0, slice_steps = 0;
   double squares = 0;
   int sampled_entries = 0, new_lines = 0, new_pages = 0, adjacent = 0;
   int sampled_rows = 0, shifted_rows = 0, repeated_rows = 0;
 
-  KOKKOS_FUNCTION bool faulty() const { return bad_row != none || bad_position != none; }
-
   KOKKOS_FUNCTION void merge(const Tally& other) {
-    first += other.first;
-    last += other.last;
-    bad_row = lesser(bad_row, other.bad_row);
-    bad_position = lesser(bad_position, other.bad_position);
-    longest = greater(longest, other.longest);
+    Outline::merge(other);
     empty_rows += other.empty_rows;
     slice_steps += other.slice_steps;
     squares += other.squares;
@@ -87,7 +93,7 @@ struct Survey {
       const std::int64_t begin = A.row_begin(row), end = A.row_end(row);
       const bool good = sound(begin, end);
       const std::int64_t length = good ? end - begin : 0;
-      if (!good) own.bad_row = lesser(own.bad_row, row);
+      if (!good) own.fault = lesser(own.fault, row);
       own.longest = greater(own.longest, length);
       own.empty_rows += length == 0 ? 1 : 0;
       own.squares += static_cast<double>(length) * static_cast<double>(length);
@@ -109,7 +115,7 @@ struct Survey {
       const std::int64_t column = A.column(position);
       if (column < 0 || column >= A.cols) bad = lesser(bad, position);
     }
-    if (bad != Tally::none) tally.bad_position = lesser(tally.bad_position, bad);
+    if (bad != Tally::none) tally.fault = lesser(tally.fault, A.rows + bad);
   }
 
   KOKKOS_FUNCTION void sample_entry(std::int64_t job, Tally& tally) const {
@@ -163,25 +169,24 @@ struct Fault {
 template <class Graph>
 struct FindFault {
   Graph A;
-  bool offsets;
-  std::int64_t where;  ///< A row with bad offsets, or else the position of a bad column.
+  std::int64_t fault;
 
   KOKKOS_FUNCTION void operator()(std::int64_t, Fault& found) const {
-    found.row = offsets ? where : A.row_of(where);
+    const bool offsets = fault < A.rows;
+    found.row = offsets ? fault : A.row_of(fault - A.rows);
     found.begin = A.row_begin(found.row);
     found.end = A.row_end(found.row);
-    found.column = offsets ? 0 : A.column(where);
+    found.column = offsets ? 0 : A.column(fault - A.rows);
   }
 };
 
-/// Fetches the numbers behind the first fault, and throws.
+/// Fetches the numbers behind the first fault for the message.
 template <class Exec, class Graph>
-void report_fault(const Exec& exec, const Graph& A, const Tally& tally, const char* name) {
-  const bool offsets = tally.bad_row != Tally::none;
+void throw_if_faulty(const Exec& exec, const Graph& A, const Outline& outline, const char* name) {
+  if (outline.fault == Outline::none) return;
   const auto fault =
-      reduce<Fault>("rowfold::find_fault", exec, 1,
-                    FindFault<Graph>{A, offsets, offsets ? tally.bad_row : tally.bad_position});
-  if (offsets) fail_offsets(name, fault.row, fault.begin, fault.end, A.last);
+      reduce<Fault>("rowfold::find_fault", exec, 1, FindFault<Graph>{A, outline.fault});
+  if (outline.fault < A.rows) fail_offsets(name, fault.row, fault.begin, fault.end, A.last);
   fail_column(name, fault.row, fault.column, A.cols);
 }
 
@@ -203,7 +208,7 @@ Statistics survey(const Exec& exec, const Pattern<Ordinal, Offset>& A, const cha
     jobs.windows = lesser<std::int64_t>(divide_up(most_entries, 16384), 64);
   }
   const auto tally = reduce<Tally>("rowfold::statistics", exec, jobs.jobs(), jobs);
-  if (tally.faulty()) report_fault(exec, A, tally, name);
+  throw_if_faulty(exec, A, tally, name);
 
   const auto share = [](double part, int whole) { return whole > 0 ? part / whole : 0.0; };
   result.first = tally.first;

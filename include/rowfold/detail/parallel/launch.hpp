@@ -86,6 +86,11 @@ int team_size(const Exec& exec, int on_gpu) {
 template <class Exec>
 inline constexpr int scratch_level = Backend<Exec>::gpu ? 0 : 1;
 
+/// The room that so many bytes take in scratch, if what follows is to be aligned for any scalar.
+KOKKOS_FORCEINLINE_FUNCTION int padded_scratch(std::int64_t bytes) {
+  return static_cast<int>(divide_up(bytes, 16)) * 16;
+}
+
 /// Kokkos aligns scratch to 8 bytes; complex numbers need 16.
 template <class T, class Team>
 KOKKOS_FORCEINLINE_FUNCTION T* team_scratch(const Team& team, int bytes) {
@@ -202,7 +207,7 @@ void for_each_warp_in_teams(const std::string& label, const Exec& exec, std::int
                             int scratch_bytes, const Functor& functor) {
   using Warp = WarpOf<Exec>;
   using Policy = Kokkos::TeamPolicy<Exec, Residency<Threads, Threads == block_threads ? 0 : 1024>>;
-  const int bytes = static_cast<int>(divide_up(scratch_bytes, 16)) * 16;
+  const int bytes = padded_scratch(scratch_bytes);
   const int warps = team_size(exec, lesser(Threads / Warp::lanes, max_scratch_bytes / bytes));
   const Policy policy(exec, static_cast<int>(divide_up(count, warps)), warps,
                       Warp::native ? Warp::lanes : 1);
@@ -227,6 +232,15 @@ Value reduce(const std::string& label, const Exec& exec, std::int64_t count, con
   return result;
 }
 
+/// Runs a functor for Kokkos' scan of 64-bit integers, and waits for the total.
+template <class Exec, class Functor>
+std::int64_t scan(const std::string& label, const Exec& exec, std::int64_t count,
+                  const Functor& functor) {
+  std::int64_t total = 0;
+  Kokkos::parallel_scan(label, Range<Exec>(exec, 0, count), functor, total);
+  return total;
+}
+
 template <class T>
 struct ScanInPlace {
   using value_type = std::int64_t;
@@ -243,11 +257,8 @@ struct ScanInPlace {
 /// Replaces each count by the sum of those before it, and waits for the total.
 template <class Exec, class T>
 std::int64_t exclusive_scan(const Exec& exec, Array<T> counts) {
-  std::int64_t total = 0;
-  Kokkos::parallel_scan("rowfold::scan",
-                        Range<Exec>(exec, 0, static_cast<std::int64_t>(counts.extent(0))),
-                        ScanInPlace<T>{counts}, total);
-  return total;
+  return scan("rowfold::scan", exec, static_cast<std::int64_t>(counts.extent(0)),
+              ScanInPlace<T>{counts});
 }
 
 template <class T>

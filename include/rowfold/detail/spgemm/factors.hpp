@@ -1,8 +1,8 @@
-// The two matrices of a product, and the terms that they give to a chunk of a row of C.
+// The matrices of C = A * B, and the walk over a row's terms. A term is the product of an entry of
+// A and one of B.
 #pragma once
 
-#include <rowfold/detail/backend/memory.hpp>
-#include <rowfold/detail/core/scalars.hpp>
+#include <rowfold/detail/matrix/csr_ref.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -37,19 +37,27 @@ struct Factors {
 
   Matrix A, B;
 
+  /// Calls `visit(factor, position)` with the value of an entry of A, for the positions in its row
+  /// of B. Without `Values`, no value is read.
+  template <bool Values, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_term(std::int64_t entry, Stride over_b,
+                                                 Visit visit) const {
+    const std::int64_t row = A.column(entry), end = B.row_end(row);
+    const Scalar factor = Values ? load(A.values(entry)) : Scalar(0);
+    for (std::int64_t k = B.row_begin(row) + over_b.first; k < end; k += over_b.step)
+      visit(factor, k);
+  }
+
   /// Calls `visit(column - chunk.first, term)` for the terms of A's `entries` within the chunk.
-  /// Returns the least column beyond it, or B's width. Without `Values`, no value is read.
+  /// Returns the least column beyond it, or B's width.
   template <bool Values, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t walk(Interval entries, Stride over_a, Stride over_b,
                                                 Chunk chunk, Visit visit) const {
     std::int64_t next = B.cols;
     for (std::int64_t i = entries.begin + over_a.first; i < entries.end; i += over_a.step) {
-      const std::int64_t row = A.column(i);
-      const std::int64_t end = B.row_end(row);
-      const Scalar factor = Values ? load(A.values(i)) : Scalar(0);
-      for (std::int64_t k = B.row_begin(row) + over_b.first; k < end; k += over_b.step) {
-        take_term<Values>(factor, k, chunk, next, visit);
-      }
+      for_each_term<Values>(i, over_b, [&](const Scalar& factor, std::int64_t position) {
+        take_term<Values>(factor, position, chunk, next, visit);
+      });
     }
     return next;
   }
@@ -102,6 +110,36 @@ struct Factors {
     } else if (column > chunk.first) {
       next = lesser(next, column);
     }
+  }
+};
+
+/// C, as the kernels write it.
+template <class Matrix>
+struct Output {
+  Array<typename Matrix::Offset> row_map;
+  Array<typename Matrix::Ordinal> entries;
+  Array<typename Matrix::Scalar> values;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t position(std::int64_t row) const {
+    return static_cast<std::int64_t>(row_map(row));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Interval positions(std::int64_t row) const {
+    return {position(row), position(row + 1)};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t column(std::int64_t position) const {
+    return static_cast<std::int64_t>(entries(position));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void write(std::int64_t position, std::int64_t at_column,
+                                         const typename Matrix::Scalar& value) const {
+    entries(position) = static_cast<typename Matrix::Ordinal>(at_column);
+    values(position) = value;
+  }
+
+  /// The leading `positions` that lie within the chunk, which starts at the first of them.
+  KOKKOS_FORCEINLINE_FUNCTION Interval within(Interval positions, Chunk chunk) const {
+    const auto beyond = [&](std::int64_t at) { return column(at) - chunk.first >= chunk.columns; };
+    if (!beyond(positions.end - 1)) return positions;
+    return {positions.begin, first_where(positions.begin, positions.end, beyond)};
   }
 };
 

@@ -1,14 +1,14 @@
 // Cuts A's long rows into pieces, so that no worker is left with one alone.
 //
 // Workers sum the pieces as they would rows, each into a dense row of a workspace. A thread for
-// each column of each long row then adds the pieces up, in order and without atomics.
+// each column of each long row then adds the pieces up, in order and without atomics. (A
+// piece in matrix/long_rows.hpp has a single sum, and so needs no workspace.)
 #pragma once
 
 #include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 #include <rowfold/detail/spgemm/factors.hpp>
-#include <rowfold/detail/spgemm/passes.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -91,19 +91,15 @@ template <class Exec, class Matrix>
 LongRows<Matrix> cut_long_rows(const Exec& exec, const Factors<Matrix>& factors,
                                std::int64_t piece_entries, Storage<Exec>& storage) {
   using List = ListLongRows<Matrix>;
-  const auto list_in = [&](Array<LongRow> rows) {
-    std::int64_t total = 0;
-    Kokkos::parallel_scan("rowfold::spgemm::long_rows", Range<Exec>(exec, 0, factors.A.rows),
-                          List{factors.A.graph(), piece_entries, rows}, total);
-    return total;
-  };
-  const std::int64_t total = list_in({});
+  constexpr const char* label = "rowfold::spgemm::long_rows";
+  const std::int64_t total =
+      scan(label, exec, factors.A.rows, List{factors.A.graph(), piece_entries, {}});
   LongRows<Matrix> cut;
   cut.count = total / List::one_row;
   cut.pieces = total % List::one_row;
   cut.width = factors.B.cols;
   storage = {exec, "rowfold::spgemm::pieces", [&](Carver& carve) { cut.lay_out(carve); }};
-  list_in(cut.rows);
+  scan(label, exec, factors.A.rows, List{factors.A.graph(), piece_entries, cut.rows});
   fill(exec, cut.sums, typename Matrix::Scalar(0));
   fill(exec, cut.marks, std::uint8_t{0});
   return cut;

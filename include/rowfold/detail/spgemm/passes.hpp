@@ -8,86 +8,13 @@
 // and `leads()` holds in just one of its threads.
 #pragma once
 
-#include <rowfold/detail/core/scalars.hpp>
-#include <rowfold/detail/core/storage.hpp>
-#include <rowfold/detail/matrix/csr_ref.hpp>
-#include <rowfold/detail/parallel/launch.hpp>
 #include <rowfold/detail/spgemm/factors.hpp>
-#include <rowfold/detail/spgemm/selector.hpp>
 
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
 
 namespace rowfold::detail::thin {
-
-/// The last of `count` places from `first` on at which `holds`, or else `first`. Unlike first_where
-/// it has no branch to mispredict, and can work in 32 bits, which saves a GPU instructions.
-template <class Index, class Predicate>
-KOKKOS_FORCEINLINE_FUNCTION Index last_where(Index first, Index count, Predicate holds) {
-  for (Index half = count >> 1; half > 0; count -= half, half = count >> 1) {
-    first += holds(first + half) ? half : 0;
-  }
-  return first;
-}
-
-template <class Matrix>
-struct Output {
-  Array<typename Matrix::Offset> row_map;
-  Array<typename Matrix::Ordinal> entries;
-  Array<typename Matrix::Scalar> values;
-
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t position(std::int64_t row) const {
-    return static_cast<std::int64_t>(row_map(row));
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Interval positions(std::int64_t row) const {
-    return {position(row), position(row + 1)};
-  }
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t column(std::int64_t position) const {
-    return static_cast<std::int64_t>(entries(position));
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void write(std::int64_t position, std::int64_t at_column,
-                                         const typename Matrix::Scalar& value) const {
-    entries(position) = static_cast<typename Matrix::Ordinal>(at_column);
-    values(position) = value;
-  }
-
-  /// The leading `positions` that lie within the chunk, which starts at the first of them.
-  KOKKOS_FORCEINLINE_FUNCTION Interval within(Interval positions, Chunk chunk) const {
-    const auto beyond = [&](std::int64_t at) { return column(at) - chunk.first >= chunk.columns; };
-    if (!beyond(positions.end - 1)) return positions;
-    return {positions.begin, first_where(positions.begin, positions.end, beyond)};
-  }
-};
-
-/// Deals a pass's tasks out to its teams.
-struct Shares {
-  std::int64_t tasks;
-  /// The tasks are A's rows, and weigh one more than their length.
-  bool by_entries;
-
-  template <class Team, class Matrix>
-  KOKKOS_FORCEINLINE_FUNCTION Interval of(const Team& team, const Matrix& A) const {
-    const std::int64_t share = divide_up(tasks + (by_entries ? A.nnz() : 0), team.league_size());
-    const auto start = [&](std::int64_t index) {
-      if (!by_entries) return lesser(index * share, tasks);
-      return first_where(0, tasks, [&](std::int64_t row) {
-        return row + A.row_begin(row) - A.row_begin(0) >= index * share;
-      });
-    };
-    return {start(team.league_rank()), start(team.league_rank() + 1)};
-  }
-};
-
-/// A row's cost shows only once it is read, so a CPU's threads take teams' shares as they go.
-template <class Exec>
-auto teams_with_scratch(const Exec& exec, std::int64_t teams, int threads, int lanes, int bytes) {
-  using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>,
-                                    Kokkos::LaunchBounds<most_team_threads>>;
-  Policy policy(exec, static_cast<int>(teams), threads, lanes);
-  policy.set_chunk_size(1);
-  return with_scratch(policy, bytes);
-}
 
 template <class Matrix>
 struct RowPass {

@@ -73,8 +73,8 @@ class Product {
       list_sorted_columns(exec, *sorted, output_);
       sum_by_search(exec, factors_, output_, choice_);
     } else if (tiled()) {
-      tiling(exec).list();
-      tiling(exec).sum();
+      run_on_tiles<MarkTile<Matrix, true>>(exec, factors_, output_, choice_);
+      run_on_tiles<SumTile<Matrix>>(exec, factors_, output_, choice_);
     } else {
       run_on_rows<FillRows>(exec);
     }
@@ -109,7 +109,7 @@ class Product {
     } else if (wide_) {
       sum_by_search(exec, factors_, output_, choice_);
     } else if (tiled()) {
-      tiling(exec).sum();
+      run_on_tiles<SumTile<Matrix>>(exec, factors_, output_, choice_);
     } else {
       run_on_rows<RefreshRows>(exec);
     }
@@ -140,11 +140,11 @@ class Product {
     if (sorted) {
       count_sorted_rows(exec, *sorted, output_);
     } else if (tiled()) {
-      tiling(exec).count();
+      run_on_tiles<MarkTile<Matrix, false>>(exec, factors_, output_, choice_);
     } else {
       run_on_rows<CountRows>(exec);
     }
-    if (!sorted && problem.A.longest >= 2 * choice_.piece_entries) {
+    if (!sorted && problem.A.longest >= choice_.shortest_cut()) {
       cut_ = cut_long_rows(exec, factors_, choice_.piece_entries, workspace_);
       run(exec, SumPieces<Matrix>{cut_}, cut_.pieces, choice_.pieces);
       count_long_rows(exec, cut_, output_);
@@ -153,20 +153,19 @@ class Product {
   }
 
   bool tiled() const { return choice_.kernel == Kernel::team_per_tile; }
-  Tiling<Exec, Matrix> tiling(const Exec& exec) const { return {exec, factors_, output_, choice_}; }
 
   template <template <class> class Pass>
   void run_on_rows(const Exec& exec) const {
-    run(exec, Pass<Matrix>{{output_, 2 * choice_.piece_entries}}, factors_.A.rows, choice_.rows);
+    run(exec, Pass<Matrix>{{output_, choice_.shortest_cut()}}, factors_.A.rows, choice_.rows);
   }
 
   template <class Pass>
-  void run(const Exec& exec, const Pass& pass, std::int64_t tasks, const Shape& shape) const {
+  void run(const Exec& exec, const Pass& pass, std::int64_t tasks, const Schedule& schedule) const {
     static const std::string label = std::string("rowfold::spgemm::") + Pass::name;
     if (choice_.kernel == Kernel::row_per_thread) {
-      run_row_per_thread(label, exec, factors_, pass, tasks, shape);
+      run_row_per_thread(label, exec, factors_, pass, tasks, schedule);
     } else {
-      run_team_kernel(label, exec, factors_, pass, tasks, shape,
+      run_team_kernel(label, exec, factors_, pass, tasks, schedule,
                       choice_.kernel == Kernel::warp_per_entry);
     }
   }

@@ -5,8 +5,7 @@
 #include <rowfold/detail/backend/gpu.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 #include <rowfold/detail/spgemm/factors.hpp>
-#include <rowfold/detail/spgemm/passes.hpp>
-#include <rowfold/detail/spgemm/selector.hpp>
+#include <rowfold/detail/spgemm/teams.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -24,7 +23,7 @@ struct ThreadScratch {
   int words;
 
   ThreadScratch(int chunk, int scalar_bytes)
-      : columns(chunk), sum_bytes(static_cast<int>(divide_up(chunk * scalar_bytes, 16)) * 16) {
+      : columns(chunk), sum_bytes(padded_scratch(chunk * scalar_bytes)) {
     while (columns > 64 << group_shift) ++group_shift;
     words = static_cast<int>(divide_up(columns, 1 << group_shift)) << (group_shift - 6);
   }
@@ -32,7 +31,7 @@ struct ThreadScratch {
   KOKKOS_FORCEINLINE_FUNCTION int bytes() const { return sum_bytes + (words + 1) / 2 * 16; }
 };
 
-/// Its scratch is all zeros between calls.
+/// A worker for passes.hpp. Its scratch is all zeros between calls.
 template <class Exec, class Matrix>
 class ThreadWorker {
   using Scalar = typename Matrix::Scalar;
@@ -180,14 +179,16 @@ struct RowPerThreadKernel {
 
 template <class Exec, class Matrix, class Pass>
 void run_row_per_thread(const std::string& label, const Exec& exec, const Factors<Matrix>& factors,
-                        const Pass& pass, std::int64_t tasks, const Shape& shape) {
+                        const Pass& pass, std::int64_t tasks, const Schedule& schedule) {
   const ThreadScratch layout = Pass::sums
-                                   ? ThreadScratch(shape.chunk, sizeof(typename Matrix::Scalar))
-                                   : ThreadScratch(shape.counting_chunk, 0);
-  const int threads = team_size(exec, lesser(shape.team_size, max_scratch_bytes / layout.bytes()));
-  const auto teams = lesser<std::int64_t>(shape.most_teams, divide_up(tasks, threads));
-  launch(label, teams_with_scratch(exec, teams, threads, 1, threads * layout.bytes()),
-         RowPerThreadKernel<Matrix, Pass>{factors, pass, {tasks, shape.by_entries}, layout});
+                                   ? ThreadScratch(schedule.chunk, sizeof(typename Matrix::Scalar))
+                                   : ThreadScratch(schedule.counting_chunk, 0);
+  const int threads =
+      team_size(exec, lesser(schedule.team_size, max_scratch_bytes / layout.bytes()));
+  const auto teams = lesser<std::int64_t>(schedule.most_teams, divide_up(tasks, threads));
+  launch_teams(
+      label, exec, teams, threads, 1, threads * layout.bytes(),
+      RowPerThreadKernel<Matrix, Pass>{factors, pass, {tasks, schedule.by_entries}, layout});
 }
 
 }  // namespace rowfold::detail::thin

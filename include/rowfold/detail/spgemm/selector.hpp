@@ -1,4 +1,5 @@
-// Which kernel multiplies by a thin matrix, and in what shape. Pure functions, in src/selector.
+// Which kernel multiplies by a thin matrix, and with what parameters. Pure functions, in
+// src/selector.
 #pragma once
 
 #include <rowfold/detail/backend/device.hpp>
@@ -38,7 +39,7 @@ struct Problem {
 };
 
 /// How the rows, or the pieces of long rows, are handed out.
-struct Shape {
+struct Schedule {
   /// The columns that are summed at once; in team-per-tile, the entries of C.
   int chunk = 1;
   /// The columns that are counted at once, which takes only a bit for each.
@@ -57,7 +58,7 @@ struct Shape {
 inline constexpr std::int64_t never_cut = std::numeric_limits<std::int64_t>::max() / 2;
 
 /// For a B in which a row of C could take more than `most_walks` chunks.
-struct WideShape {
+struct WideParameters {
   /// The columns that one walk covers. Zero if B is not that wide.
   int chunk = 0;
   /// 2^entry_shift threads share an entry of A.
@@ -65,7 +66,7 @@ struct WideShape {
 };
 
 /// For a plan that stores its terms' places.
-struct PlacesShape {
+struct PlacesParameters {
   /// Zero if it stores none.
   std::int64_t most_bytes = 0;
   /// The terms of a mean strip.
@@ -74,14 +75,16 @@ struct PlacesShape {
 
 struct Choice {
   Kernel kernel = Kernel::row_per_thread;
-  Shape rows, pieces;
+  Schedule rows, pieces;
   /// A row of A is cut into as many pieces as it holds this many entries, if that makes several.
   std::int64_t piece_entries = never_cut;
-  WideShape wide;
-  PlacesShape places;
+  WideParameters wide;
+  PlacesParameters places;
   /// The terms that are sorted at once, unless one row has more.
   std::int64_t batch_terms = 1;
   std::string reason;
+
+  std::int64_t shortest_cut() const { return 2 * piece_entries; }
 };
 
 /// Throws std::invalid_argument for bad options.

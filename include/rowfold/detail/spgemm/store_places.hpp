@@ -4,7 +4,6 @@
 #include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 #include <rowfold/detail/parallel/sort.hpp>
-#include <rowfold/detail/spgemm/passes.hpp>
 #include <rowfold/detail/spgemm/places.hpp>
 #include <rowfold/detail/spgemm/selector.hpp>
 #include <rowfold/detail/spgemm/sorted_terms.hpp>
@@ -20,8 +19,6 @@ namespace rowfold::detail::thin {
 /// entry of C unless the entry is long enough to be worth sharing. So a strip may be empty.
 template <class Matrix>
 struct StripCutter {
-  using Offset = typename Matrix::Offset;
-
   TermBatch<Matrix> batch;
   Output<Matrix> C;
   int span;
@@ -37,15 +34,20 @@ struct StripCutter {
                     [&](std::int64_t i) { return batch.ranks(i) == batch.ranks(term); });
     return term - opening < longest_whole_entry ? opening : term;
   }
+};
 
-  KOKKOS_FUNCTION static std::uint32_t bits_to_hold(std::int64_t most) {
-    return most > 0 ? highest_bit(static_cast<std::uint64_t>(most)) + 1 : 0;
-  }
+/// Writes all of each strip's header but its `first_word`.
+template <class Matrix>
+struct DescribeStrips {
+  using Offset = typename Matrix::Offset;
 
-  /// All but the strip's `first_word`.
+  StripCutter<Matrix> cutter;
+  Strip<Offset>* strips;
+
   template <class Warp>
-  KOKKOS_FUNCTION Strip<Offset> describe(const Warp& warp, std::int64_t index) const {
-    const std::int64_t begin = start(index), end = start(index + 1);
+  KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t index) const {
+    const TermBatch<Matrix>& batch = cutter.batch;
+    const std::int64_t begin = cutter.start(index), end = cutter.start(index + 1);
     const std::int64_t some_entry = batch.origin(begin).entry;
     PerLane<std::int64_t, Warp> lows, highs, steps;
     for (int lane : warp) {
@@ -63,24 +65,12 @@ struct StripCutter {
     const std::int64_t low = warp.reduce(lows, least);
 
     Strip<Offset> strip{};
-    strip.first_entry = static_cast<Offset>(low - first_entry());
-    strip.position = static_cast<Offset>(C.position(batch.rows.begin) + batch.ranks(begin));
+    strip.first_entry = static_cast<Offset>(low - cutter.first_entry());
+    strip.position = static_cast<Offset>(cutter.C.position(batch.rows.begin) + batch.ranks(begin));
     strip.terms = static_cast<std::uint32_t>(end - begin);
-    strip.step_bits = bits_to_hold(warp.reduce(steps, most));
-    strip.code_bits = 1 + strip.step_bits + bits_to_hold(warp.reduce(highs, most) - low);
+    strip.step_bits = bits_for(warp.reduce(steps, most) + 1);
+    strip.code_bits = 1 + strip.step_bits + bits_for(warp.reduce(highs, most) - low + 1);
     strip.continues = begin > 0 && !batch.closes(begin - 1);
-    return strip;
-  }
-};
-
-template <class Matrix>
-struct DescribeStrips {
-  StripCutter<Matrix> cutter;
-  Strip<typename Matrix::Offset>* strips;
-
-  template <class Warp>
-  KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t index) const {
-    const auto strip = cutter.describe(warp, index);
     if (warp.own_lane == 0) strips[index] = strip;
   }
 };
@@ -195,12 +185,9 @@ std::optional<Places<Matrix>> store_places(const Exec& exec, const Factors<Matri
     if (batch.terms == 0) return;
     const StripCutter<Matrix> cutter{batch, C, span};
     for_each_warp(label, exec, cutter.count(), DescribeStrips<Matrix>{cutter, strips});
-    std::int64_t words = 0;
-    Kokkos::parallel_scan(label, Range<Exec>(exec, 0, cutter.count()),
-                          DealOutWords<Offset>{strips, first_word}, words);
+    first_word += scan(label, exec, cutter.count(), DealOutWords<Offset>{strips, first_word});
     for_each_warp(label, exec, cutter.count(), PackCodes<Matrix>{cutter, strips, places.words});
     strips += cutter.count();
-    first_word += words;
   });
   return places;
 }

@@ -1,8 +1,7 @@
-// Checks and measures both factors in one launch. On a GPU, the wait for a second would add nearly
-// a tenth to a small product.
+// Runs the library's survey on both factors in one launch. On a GPU, the wait for a second would
+// add nearly a tenth to a small product.
 #pragma once
 
-#include <rowfold/detail/api/call.hpp>
 #include <rowfold/detail/core/errors.hpp>
 #include <rowfold/detail/matrix/survey.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
@@ -22,23 +21,11 @@ Factors<CsrRefOf<AMatrix>> reference_factors(const AMatrix& A, const BMatrix& B)
   return {with_readable_rows(reference_to(A)), with_readable_rows(reference_to(B))};
 }
 
-/// What the selector needs of a Tally. The fewer bytes, the faster the reduction.
-struct FactorTally {
-  std::int64_t first = 0, last = 0, longest = 0;
-  bool faulty = false;
+/// Leaves out the rest of each Tally: the fewer bytes, the faster the reduction.
+struct Outlines {
+  Outline A, B;
 
-  KOKKOS_FUNCTION void merge(const FactorTally& other) {
-    first += other.first;
-    last += other.last;
-    longest = greater(longest, other.longest);
-    faulty = faulty || other.faulty;
-  }
-};
-
-struct FactorTallies {
-  FactorTally A, B;
-
-  KOKKOS_FUNCTION void merge(const FactorTallies& other) {
+  KOKKOS_FUNCTION void merge(const Outlines& other) {
     A.merge(other.A);
     B.merge(other.B);
   }
@@ -48,15 +35,15 @@ template <class Jobs>
 struct SurveyBoth {
   Jobs A, B;
 
-  KOKKOS_FUNCTION static FactorTally run(const Jobs& jobs, std::int64_t job) {
+  KOKKOS_FUNCTION static Outline run(const Jobs& jobs, std::int64_t job) {
     Tally own;
     jobs(job, own);
-    return {own.first, own.last, own.longest, own.faulty()};
+    return own;
   }
 
-  KOKKOS_FUNCTION void operator()(std::int64_t job, FactorTallies& tallies) const {
-    if (job < A.jobs()) return tallies.A.merge(run(A, job));
-    tallies.B.merge(run(B, job - A.jobs()));
+  KOKKOS_FUNCTION void operator()(std::int64_t job, Outlines& outlines) const {
+    if (job < A.jobs()) return outlines.A.merge(run(A, job));
+    outlines.B.merge(run(B, job - A.jobs()));
   }
 };
 
@@ -73,18 +60,18 @@ Surveyed<CsrRefOf<AMatrix>> survey_factors(const Exec& exec, const AMatrix& A, c
   using Jobs = Survey<typename Matrix::Graph, Backend<Exec>::lanes>;
   Factors<Matrix> factors = reference_factors(A, B);
   const SurveyBoth<Jobs> both{Jobs::checking(factors.A), Jobs::checking(factors.B)};
-  const auto tallies =
-      reduce<FactorTallies>("rowfold::statistics", exec, both.A.jobs() + both.B.jobs(), both);
-  const auto trim = [&](Matrix& factor, const FactorTally& tally, const char* name) {
-    if (tally.faulty) check_and_trim(exec, factor, name);  // Finds the fault, and throws.
-    factor.first = tally.first;
-    factor.last = tally.last;
+  const auto outlines =
+      reduce<Outlines>("rowfold::statistics", exec, both.A.jobs() + both.B.jobs(), both);
+  const auto trim = [&](Matrix& factor, const Outline& outline, const char* name) {
+    throw_if_faulty(exec, factor.graph(), outline, name);
+    factor.first = outline.first;
+    factor.last = outline.last;
     Statistics statistics = size_of(factor);
-    statistics.longest = tally.longest;
+    statistics.longest = outline.longest;
     return statistics;
   };
-  Problem problem{trim(factors.A, tallies.A, "A"),
-                  trim(factors.B, tallies.B, "B"),
+  Problem problem{trim(factors.A, outlines.A, "A"),
+                  trim(factors.B, outlines.B, "B"),
                   describe(exec),
                   sizeof(typename Matrix::Scalar),
                   sizeof(typename Matrix::Ordinal),

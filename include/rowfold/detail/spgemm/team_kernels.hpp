@@ -9,9 +9,7 @@
 #include <rowfold/detail/parallel/launch.hpp>
 #include <rowfold/detail/parallel/warp.hpp>
 #include <rowfold/detail/spgemm/factors.hpp>
-#include <rowfold/detail/spgemm/passes.hpp>
-#include <rowfold/detail/spgemm/selector.hpp>
-#include <rowfold/detail/spgemm/team_lanes.hpp>
+#include <rowfold/detail/spgemm/teams.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -36,7 +34,7 @@ struct TeamScratch {
   TeamScratch(int chunk, int scalar_bytes, int warps)
       : columns(chunk),
         tally_bytes(warps * static_cast<int>(sizeof(WarpTally))),
-        sum_bytes(static_cast<int>(divide_up(chunk * scalar_bytes, 16)) * 16),
+        sum_bytes(padded_scratch(chunk * scalar_bytes)),
         words(static_cast<int>(divide_up(chunk, Warp::lanes))) {}
 
   KOKKOS_FORCEINLINE_FUNCTION int bytes() const {
@@ -44,7 +42,8 @@ struct TeamScratch {
   }
 };
 
-/// All lanes of the team make every call together. Sums and marks are zero between calls.
+/// A worker for passes.hpp. All lanes of the team make every call together. Sums and marks are zero
+/// between calls.
 template <class Team, class Warp, class Matrix>
 class TeamWorker : public TeamLanes<Team, Warp> {
   using Lanes = TeamLanes<Team, Warp>;
@@ -222,18 +221,18 @@ struct TeamKernel {
 
 template <class Exec, class Matrix, class Pass>
 void run_team_kernel(const std::string& label, const Exec& exec, const Factors<Matrix>& factors,
-                     const Pass& pass, std::int64_t tasks, const Shape& shape,
+                     const Pass& pass, std::int64_t tasks, const Schedule& schedule,
                      bool warp_per_entry) {
   using Warp = WarpOf<Exec>;
   using Scratch = TeamScratch<Warp>;
-  const int warps = team_size(exec, shape.team_size);
-  const Scratch layout = Pass::sums ? Scratch(shape.chunk, sizeof(typename Matrix::Scalar), warps)
-                                    : Scratch(shape.counting_chunk, 0, warps);
-  const auto teams = lesser<std::int64_t>(shape.most_teams, tasks);
-  launch(label,
-         teams_with_scratch(exec, teams, warps, Warp::native ? Warp::lanes : 1, layout.bytes()),
-         TeamKernel<Warp, Matrix, Pass>{
-             factors, pass, {tasks, shape.by_entries}, layout, warp_per_entry});
+  const int warps = team_size(exec, schedule.team_size);
+  const Scratch layout = Pass::sums
+                             ? Scratch(schedule.chunk, sizeof(typename Matrix::Scalar), warps)
+                             : Scratch(schedule.counting_chunk, 0, warps);
+  const auto teams = lesser<std::int64_t>(schedule.most_teams, tasks);
+  launch_teams(label, exec, teams, warps, Warp::native ? Warp::lanes : 1, layout.bytes(),
+               TeamKernel<Warp, Matrix, Pass>{
+                   factors, pass, {tasks, schedule.by_entries}, layout, warp_per_entry});
 }
 
 }  // namespace rowfold::detail::thin

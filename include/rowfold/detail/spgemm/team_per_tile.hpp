@@ -10,13 +10,10 @@
 #include <rowfold/detail/matrix/spans.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
 #include <rowfold/detail/spgemm/factors.hpp>
-#include <rowfold/detail/spgemm/passes.hpp>
-#include <rowfold/detail/spgemm/selector.hpp>
-#include <rowfold/detail/spgemm/team_lanes.hpp>
+#include <rowfold/detail/spgemm/teams.hpp>
 
 #include <Kokkos_Core.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -58,9 +55,9 @@ struct TileMarks {
   int row_shift = 0;  ///< A row has 2^row_shift words.
   int rows = 1;       ///< Several only if one chunk holds all of B's columns.
 
-  TileMarks(const Shape& shape, std::int64_t width) : columns(shape.counting_chunk) {
+  TileMarks(const Schedule& schedule, std::int64_t width) : columns(schedule.counting_chunk) {
     while (32 << row_shift < columns) ++row_shift;
-    if (columns >= width) rows = greater(lesser(shape.span, most_bytes / row_bytes()), 1);
+    if (columns >= width) rows = greater(lesser(schedule.span, most_bytes / row_bytes()), 1);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int row_bytes() const { return (4 << row_shift) + 4; }
@@ -74,6 +71,9 @@ struct MarkTile : TileWork<Matrix> {
   static constexpr const char* name = Lists ? "list" : "count";
 
   TileMarks layout;
+
+  MarkTile(const TileWork<Matrix>& work, const Schedule& schedule)
+      : TileWork<Matrix>(work), layout(schedule, work.factors.B.cols) {}
 
   KOKKOS_FORCEINLINE_FUNCTION int bytes() const { return layout.bytes(); }
 
@@ -169,8 +169,11 @@ struct SumTile : TileWork<Matrix> {
 
   int window;
 
+  SumTile(const TileWork<Matrix>& work, const Schedule& schedule)
+      : TileWork<Matrix>(work), window(schedule.chunk) {}
+
   KOKKOS_FORCEINLINE_FUNCTION int sum_bytes() const {
-    return static_cast<int>(divide_up(window * sizeof(Scalar), 16)) * 16;
+    return padded_scratch(window * sizeof(Scalar));
   }
   KOKKOS_FORCEINLINE_FUNCTION int bytes() const {
     return sum_bytes() + window * static_cast<int>(sizeof(Ordinal));
@@ -246,38 +249,19 @@ struct TileKernel {
   }
 };
 
-/// Runs the passes of team-per-tile over all rows that are not cut.
-template <class Exec, class Matrix>
-class Tiling {
- public:
-  Tiling(const Exec& exec, const Factors<Matrix>& factors, const Output<Matrix>& C,
-         const Choice& choice)
-      : exec_(exec), work_{factors, C, choice.rows.entry_shift}, choice_(choice) {}
-
-  void count() const { run(MarkTile<Matrix, false>{work_, marks()}); }
-  void list() const { run(MarkTile<Matrix, true>{work_, marks()}); }
-  void sum() const { run(SumTile<Matrix>{work_, choice_.rows.chunk}); }
-
- private:
-  TileMarks marks() const { return {choice_.rows, work_.factors.B.cols}; }
-
-  template <class Work>
-  void run(const Work& work) const {
-    using Warp = WarpOf<Exec>;
-    static const std::string label = std::string("rowfold::spgemm::tiles::") + Work::name;
-    const Shape& shape = choice_.rows;
-    const std::int64_t tiles = divide_up(work.factors.A.rows + work.factors.A.nnz(), shape.span);
-    const TileKernel<Warp, Work> kernel{work, shape.span, tiles, 2 * choice_.piece_entries};
-    launch(label,
-           teams_with_scratch(exec_, lesser<std::int64_t>(shape.most_teams, tiles),
-                              team_size(exec_, shape.team_size), Warp::native ? Warp::lanes : 1,
-                              kernel.bytes()),
-           kernel);
-  }
-
-  const Exec& exec_;
-  TileWork<Matrix> work_;
-  const Choice& choice_;
-};
+/// Runs MarkTile or SumTile over all rows that are not cut.
+template <class Work, class Exec, class Matrix>
+void run_on_tiles(const Exec& exec, const Factors<Matrix>& factors, const Output<Matrix>& C,
+                  const Choice& choice) {
+  using Warp = WarpOf<Exec>;
+  static const std::string label = std::string("rowfold::spgemm::tiles::") + Work::name;
+  const Schedule& schedule = choice.rows;
+  const std::int64_t tiles = divide_up(factors.A.rows + factors.A.nnz(), schedule.span);
+  const TileKernel<Warp, Work> kernel{Work({factors, C, schedule.entry_shift}, schedule),
+                                      schedule.span, tiles, choice.shortest_cut()};
+  launch_teams(label, exec, lesser<std::int64_t>(schedule.most_teams, tiles),
+               team_size(exec, schedule.team_size), Warp::native ? Warp::lanes : 1, kernel.bytes(),
+               kernel);
+}
 
 }  // namespace rowfold::detail::thin

@@ -5,8 +5,6 @@
 
 #include <rowfold/detail/backend/memory.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
-#include <rowfold/detail/spgemm/factors.hpp>
-#include <rowfold/detail/spgemm/passes.hpp>
 #include <rowfold/detail/spgemm/selector.hpp>
 #include <rowfold/detail/spgemm/sorted_terms.hpp>
 
@@ -16,12 +14,6 @@
 #include <string>
 
 namespace rowfold::detail::thin {
-
-struct Finding {
-  int found = 0;
-
-  KOKKOS_FUNCTION void merge(const Finding& other) { found |= other.found; }
-};
 
 /// Hashes each term's chunk to one bit of a word. A row that is too long for a thread to read alone
 /// is taken to be scattered.
@@ -48,8 +40,8 @@ struct FindScatteredRow {
     return count_bits(chunks) > most_walks;
   }
 
-  KOKKOS_FUNCTION void operator()(std::int64_t row, Finding& finding) const {
-    if (finding.found == 0 && scattered(row)) finding.found = 1;
+  KOKKOS_FUNCTION void operator()(std::int64_t row, int& found) const {
+    if (found == 0 && scattered(row)) found = 1;
   }
 };
 
@@ -58,7 +50,10 @@ struct FindScatteredRow {
 template <class Exec, class Matrix>
 bool has_scattered_row(const Exec& exec, const Factors<Matrix>& factors, int chunk) {
   const FindScatteredRow<Matrix> find{factors, highest_bit(static_cast<unsigned>(chunk))};
-  return reduce<Finding>("rowfold::spgemm::wide::find", exec, factors.A.rows, find).found != 0;
+  int found = 0;
+  Kokkos::parallel_reduce("rowfold::spgemm::wide::find", Range<Exec>(exec, 0, factors.A.rows), find,
+                          found);
+  return found != 0;
 }
 
 template <class Matrix>
@@ -116,16 +111,14 @@ struct TermSearch {
   template <class Add>
   KOKKOS_FORCEINLINE_FUNCTION void add_terms(std::int64_t entry, Stride over_b, Interval positions,
                                              Add add) const {
-    const Matrix &A = factors.A, &B = factors.B;
-    const std::int64_t row = A.column(entry), end = B.row_end(row);
-    const Scalar factor = load(A.values(entry));
-    for (std::int64_t k = B.row_begin(row) + over_b.first; k < end; k += over_b.step) {
+    const Matrix& B = factors.B;
+    factors.template for_each_term<true>(entry, over_b, [&](const Scalar& factor, std::int64_t k) {
       const std::int64_t column = B.column(k);
       const std::int64_t place =
           last_where(positions.begin, positions.end - positions.begin,
                      [&](std::int64_t at) { return C.column(at) <= column; });
       add(C.values(place), Scalar(factor * load(B.values(k))));
-    }
+    });
   }
 };
 
