@@ -37,27 +37,19 @@ struct Factors {
 
   Matrix A, B;
 
-  /// Calls `visit(factor, position)` with the value of an entry of A, for the positions in its row
-  /// of B. Without `Values`, no value is read.
-  template <bool Values, class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_term(std::int64_t entry, Stride over_b,
-                                                 Visit visit) const {
-    const std::int64_t row = A.column(entry), end = B.row_end(row);
-    const Scalar factor = Values ? load(A.values(entry)) : Scalar(0);
-    for (std::int64_t k = B.row_begin(row) + over_b.first; k < end; k += over_b.step)
-      visit(factor, k);
-  }
-
   /// Calls `visit(column - chunk.first, term)` for the terms of A's `entries` within the chunk.
-  /// Returns the least column beyond it, or B's width.
+  /// Returns the least column beyond it, or B's width. Without `Values`, no value is read.
   template <bool Values, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t walk(Interval entries, Stride over_a, Stride over_b,
                                                 Chunk chunk, Visit visit) const {
     std::int64_t next = B.cols;
     for (std::int64_t i = entries.begin + over_a.first; i < entries.end; i += over_a.step) {
-      for_each_term<Values>(i, over_b, [&](const Scalar& factor, std::int64_t position) {
-        take_term<Values>(factor, position, chunk, next, visit);
-      });
+      const std::int64_t row = A.column(i);
+      const std::int64_t end = B.row_end(row);
+      const Scalar factor = Values ? load(A.values(i)) : Scalar(0);
+      for (std::int64_t k = B.row_begin(row) + over_b.first; k < end; k += over_b.step) {
+        take_term<Values>(factor, k, chunk, next, visit);
+      }
     }
     return next;
   }

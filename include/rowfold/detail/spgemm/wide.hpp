@@ -111,14 +111,16 @@ struct TermSearch {
   template <class Add>
   KOKKOS_FORCEINLINE_FUNCTION void add_terms(std::int64_t entry, Stride over_b, Interval positions,
                                              Add add) const {
-    const Matrix& B = factors.B;
-    factors.template for_each_term<true>(entry, over_b, [&](const Scalar& factor, std::int64_t k) {
+    const Matrix &A = factors.A, &B = factors.B;
+    const std::int64_t row = A.column(entry), end = B.row_end(row);
+    const Scalar factor = load(A.values(entry));
+    for (std::int64_t k = B.row_begin(row) + over_b.first; k < end; k += over_b.step) {
       const std::int64_t column = B.column(k);
       const std::int64_t place =
           last_where(positions.begin, positions.end - positions.begin,
                      [&](std::int64_t at) { return C.column(at) <= column; });
       add(C.values(place), Scalar(factor * load(B.values(k))));
-    });
+    }
   }
 };
 
