@@ -2,8 +2,7 @@ set(selector compressed cpu gpu gpu_parameters kernel_list parameters plausible 
 list(TRANSFORM selector REPLACE ".+" "selector/\\0.cpp")
 add_library(rowfold ${selector}
   engine/arguments.cpp engine/errors.cpp engine/lifetime.cpp selector/spgemm.cpp
-  selector/thresholds.cpp selector/tuning_file.cpp simd/compressed_dispatch.cpp simd/cpu_device.cpp
-  simd/dispatch.cpp)
+  selector/thresholds.cpp selector/tuning_file.cpp simd/dispatch.cpp)
 # Each of these reads every kernel's header, so they are compiled as one.
 set_source_files_properties(${selector} PROPERTIES UNITY_GROUP selector)
 set_target_properties(rowfold PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -15,18 +14,15 @@ target_include_directories(rowfold PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(rowfold PUBLIC rowfold::kokkos)
 rowfold_install_library(rowfold)
 
-# Only these files may hold vector instructions, and the dispatchers guard the way to them.
+# Only these files may hold vector instructions, and the dispatcher guards the way to them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
-  target_sources(rowfold PRIVATE simd/avx2.cpp simd/avx512.cpp simd/compressed_avx2.cpp
-                                 simd/compressed_avx512.cpp)
-  set_property(SOURCE simd/avx2.cpp simd/compressed_avx2.cpp
-               PROPERTY COMPILE_OPTIONS -mavx2 -mfma -mpopcnt)
-  set_property(SOURCE simd/avx512.cpp simd/compressed_avx512.cpp
+  target_sources(rowfold PRIVATE simd/avx2.cpp simd/avx512.cpp)
+  set_property(SOURCE simd/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mfma -mpopcnt)
+  set_property(SOURCE simd/avx512.cpp
                PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512bw -mavx512dq -mbmi2 -mfma)
-  set_property(SOURCE simd/dispatch.cpp simd/compressed_dispatch.cpp
-               PROPERTY COMPILE_DEFINITIONS ROWFOLD_X86)
+  set_property(SOURCE simd/dispatch.cpp PROPERTY COMPILE_DEFINITIONS ROWFOLD_X86)
   # nvcc also fails on them if Kokkos_ENABLE_CUDA_CONSTEXPR is on.
-  rowfold_host_only(simd/avx2.cpp simd/avx512.cpp simd/compressed_avx2.cpp simd/compressed_avx512.cpp)
+  rowfold_host_only(simd/avx2.cpp simd/avx512.cpp)
 endif()
 
 if(ROWFOLD_ENABLE_IO OR ROWFOLD_ENABLE_TOOLS)

@@ -1,8 +1,8 @@
-// The two matrices of a product, and the terms that they give to a chunk of a row of C.
+// The matrices of C = A * B, and the walk over a row's terms. A term is the product of an entry of
+// A and one of B.
 #pragma once
 
-#include <rowfold/detail/backend/memory.hpp>
-#include <rowfold/detail/core/scalars.hpp>
+#include <rowfold/detail/matrix/csr_ref.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -102,6 +102,36 @@ struct Factors {
     } else if (column > chunk.first) {
       next = lesser(next, column);
     }
+  }
+};
+
+/// C, as the kernels write it.
+template <class Matrix>
+struct Output {
+  Array<typename Matrix::Offset> row_map;
+  Array<typename Matrix::Ordinal> entries;
+  Array<typename Matrix::Scalar> values;
+
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t position(std::int64_t row) const {
+    return static_cast<std::int64_t>(row_map(row));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Interval positions(std::int64_t row) const {
+    return {position(row), position(row + 1)};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t column(std::int64_t position) const {
+    return static_cast<std::int64_t>(entries(position));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void write(std::int64_t position, std::int64_t at_column,
+                                         const typename Matrix::Scalar& value) const {
+    entries(position) = static_cast<typename Matrix::Ordinal>(at_column);
+    values(position) = value;
+  }
+
+  /// The leading `positions` that lie within the chunk, which starts at the first of them.
+  KOKKOS_FORCEINLINE_FUNCTION Interval within(Interval positions, Chunk chunk) const {
+    const auto beyond = [&](std::int64_t at) { return column(at) - chunk.first >= chunk.columns; };
+    if (!beyond(positions.end - 1)) return positions;
+    return {positions.begin, first_where(positions.begin, positions.end, beyond)};
   }
 };
 
