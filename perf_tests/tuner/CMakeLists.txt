@@ -1,5 +1,5 @@
 # Fits the selector's thresholds to rowfold-bench's results. It runs nothing on a device.
-set(tuner_sources evidence.cpp fit.cpp main.cpp replay.cpp)
+set(tuner_sources evidence.cpp fit.cpp main.cpp)
 add_executable(rowfold-tune ${tuner_sources})
 target_include_directories(rowfold-tune PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(rowfold-tune PRIVATE

@@ -9,17 +9,20 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <optional>
 #include <stdexcept>
 #include <system_error>
-#include <tuple>
-#include <type_traits>
-#include <utility>
 
 namespace rowfold::tuner {
 namespace {
 
 using Json = nlohmann::json;
+
+/// The start of the name of a contender that runs one kernel.
+const std::string named = "kernel/";
+
+/// The bytes of one of A's values, and of one of y's.
+const std::map<std::string, std::pair<int, int>> scalars{
+    {"float", {4, 4}}, {"double", {8, 8}}, {"mixed", {4, 8}}, {"complex", {16, 16}}};
 
 [[noreturn]] void fail(const std::string& cause) {
   throw std::runtime_error(cause);
@@ -28,18 +31,12 @@ using Json = nlohmann::json;
 template <class Inputs>
 Inputs read_fields(const Json& record) {
   Inputs inputs;
-  bench::for_each_field(inputs, [&](const char* name, auto& member) {
-    using Number = std::decay_t<decltype(member)>;
-    if (name == std::string("adjacent") && !record.contains(name)) return;  // In older files.
-    if constexpr (std::is_same_v<Number, bool>) {
-      member = record.at(name).get<bool>();
-    } else {
-      const auto value = record.at(name).get<double>();
-      const double most = sizeof(Number) == sizeof(int) ? 1e5 : 1e12;
-      if (value < 0 || value > most)
-        fail(std::string(name) + " cannot be " + record.at(name).dump());
-      member = static_cast<Number>(value);
-    }
+  bench::for_each_field(inputs, [&](const std::string& name, auto& member) {
+    if (name == "adjacent" && !record.contains(name)) return;  // In older files.
+    const Json& value = record.at(name);
+    const double most = sizeof(member) == sizeof(int) ? 1e5 : 1e12;
+    if (value.is_number() && (value < 0 || value > most)) fail(name + " cannot be " + value.dump());
+    value.get_to(member);
   });
   return inputs;
 }
@@ -49,191 +46,138 @@ detail::Device read_device(const Json& record) {
   if (device.lanes == 0 || device.processors == 0) fail("its device has no lanes or processors");
   for (const detail::DeviceKind kind : detail::device_kinds) {
     device.kind = kind;
-    if (record.at("kind").get<std::string>() == name_of(kind)) return device;
+    if (record.at("kind") == name_of(kind)) return device;
   }
   fail("there is no kind of device " + record.at("kind").dump());
 }
 
-struct MatrixName {
-  std::string group, matrix;
+/// Older results name no strategy, so the selector is asked which one that contender gets.
+Method method_of(const Json& result, const detail::Problem& problem) {
+  const auto contender = result.at("contender").get<std::string>();
+  if (contender == "one-shot") return {detail::PlainRows::traits.name, ""};
+  const auto kernel = result.at("kernel").get<std::string>();
+  if (result.contains("strategy")) return {kernel, result.at("strategy").get<std::string>()};
+  const Method chosen = choose(problem, contender);
+  return chosen.first == kernel ? chosen : Method(kernel, "");
+}
 
-  explicit MatrixName(const Json& record)
-      : group(record.at("group").get<std::string>()),
-        matrix(record.at("matrix").get<std::string>()) {}
-
-  std::string title() const { return group == "enlarged" ? matrix + ", enlarged" : matrix; }
-  std::string family() const { return matrix.substr(0, matrix.find(':')); }
-  bool operator<(const MatrixName& other) const {
-    return std::tie(group, matrix) < std::tie(other.group, other.matrix);
-  }
-};
-
-struct Survey {
-  int lanes;
-  detail::Statistics statistics;
-};
-
-struct Timing {
-  std::string method;
-  bool packs;
-  double time_us;
-};
-
-/// rowfold's contenders on one matrix and scalar type.
-struct Race {
-  double rows = 0, cols = 0, nnz = 0;
-  std::map<std::string, Timing> timings;
-};
-
-double median_time(const Json& record) {
-  const auto samples = record.at("samples_us").get<std::vector<double>>();
+double time_of(const Json& result) {
+  const auto samples = result.at("samples_us").get<std::vector<double>>();
   if (samples.empty() || *std::min_element(samples.begin(), samples.end()) <= 0) {
     fail("a result has no samples, or one of no time");
   }
   return bench::median(samples);
 }
 
-/// Segments and dense loops both keep memory, so only a result's reason tells them apart.
-Loop loop_of(const Json& record) {
-  const std::string reason = record.value("reason", "");
-  for (const char* start : {"the columns come in dense runs", "the rows repeat in groups"}) {
-    if (reason.rfind(start, 0) == 0) return Loop::dense;
-  }
-  return record.at("extra_bytes") != 0 ? Loop::segments : Loop::plain;
-}
+/// rowfold's contenders on one matrix and scalar type.
+struct Race {
+  struct Timing {
+    Method method;
+    bool packs;
+    double time_us;
+  };
 
-int number_of(const std::string& name, std::map<std::string, int>& numbers) {
-  return numbers.emplace(name, static_cast<int>(numbers.size())).first->second;
-}
-
-class Collection {
- public:
-  /// A file may hold any of the device, the matrices and the results.
-  void add(const Json& run) {
-    if (!run.contains("results") && !run.contains("matrices") && !run.contains("selector_device")) {
-      fail("not a results file of rowfold-bench");
-    }
-    if (run.value("format", 1) != bench::results_format) {
-      fail("its format is " + run.at("format").dump() + ", which needs a newer rowfold");
-    }
-    for (const char* field : {"device", "backend", "threads", "selector_device"}) {
-      if (!run.contains(field)) continue;
-      if (machine_.contains(field) && machine_.at(field) != run.at(field)) {
-        fail(std::string("its ") + field + " is " + run.at(field).dump() + ", and another file's " +
-             machine_.at(field).dump() + "; fit one device at a time");
-      }
-      machine_[field] = run.at(field);
-    }
-    if (run.contains("device")) device_name_ = run.at("device").dump();
-    if (run.contains("selector_device")) device_ = read_device(run.at("selector_device"));
-    for (const Json& record : run.value("matrices", Json::array())) {
-      surveys_[MatrixName(record)] = {record.at("lanes").get<int>(),
-                                      read_fields<detail::Statistics>(record)};
-    }
-    for (const Json& record : run.value("results", Json::array())) add_result(record);
-  }
-
-  Evidence evidence() const {
-    if (!device_) fail("no file has a selector_device; run the benchmark again");
-    std::map<std::string, int> groups, families;
-    std::vector<Trial> trials;
-    for (const auto& [key, race] : races_) {
-      const auto& [name, scalar] = key;
-      for (int plan = 0; plan < static_cast<int>(plans.size()); ++plan) {
-        Trial trial;
-        trial.times_us = times_open_to(plan, race);
-        if (trial.times_us.empty()) continue;
-        trial.title = name.title() + ", " + scalar;
-        trial.plan = plan;
-        trial.group = number_of(name.group, groups);
-        trial.family = number_of(name.family(), families);
-        trial.problem = {statistics_of(name, race), *device_, scalar == "float" ? 4 : 8};
-        trial.problem.use = {false, 1, false, trial.problem.scalar_bytes, true};
-        const auto ran = race.timings.find(plans[plan]);
-        if (ran != race.timings.end()) trial.recorded = ran->second.method;
-        trials.push_back(std::move(trial));
-      }
-    }
-    if (std::none_of(trials.begin(), trials.end(), [](const Trial& t) { return t.contested(); })) {
-      fail("no matrix has the times of two kernels, in mode N with one vector");
-    }
-    return {device_name_, *device_, static_cast<int>(groups.size()),
-            static_cast<int>(families.size()), trials};
-  }
-
- private:
-  void add_result(const Json& record) {
-    const auto contender = record.at("contender").get<std::string>();
-    if (contender != "one-shot" && !record.contains("kernel")) return;
-    if (contender == "handle" || contender == "plan-compressed")
-      return;  // Other kernels serve them.
-    const MatrixName name(record);
-    if (!record.at("ok").get<bool>()) fail(contender + " was wrong on " + name.title());
-    if (record.at("mode") != "N" || record.at("vectors") != 1 || record.at("nnz") == 0) return;
-
-    // The call without a plan matters on a CPU, where it times row-blocks' plain loop.
-    const std::string kernel = record.value("kernel", "row-blocks");
-    Race& race = races_[{name, record.at("scalar").get<std::string>()}];
-    record.at("rows").get_to(race.rows);
-    record.at("cols").get_to(race.cols);
-    record.at("nnz").get_to(race.nnz);
-    race.timings[contender] = {method_of(kernel, loop_of(record)), record.contains("refresh_us"),
-                               median_time(record)};
-  }
-
-  /// The least of a method's times would favour those that ran most often, so one contender speaks
-  /// for each. In the order of their names, a named kernel comes first and plan-packed last.
-  std::map<std::string, double> times_open_to(int plan, const Race& race) const {
-    std::map<std::string, double> times;
-    for (const auto& [contender, timing] : race.timings) {
-      if ((contender == "one-shot" && device_->gpu()) || (timing.packs && plan == 0)) continue;
-      times.emplace(timing.method, timing.time_us);
-    }
-    return times;
-  }
-
-  detail::Statistics statistics_of(const MatrixName& name, const Race& race) const {
-    const auto found = surveys_.find(name);
-    if (found == surveys_.end()) fail("no file has the statistics of " + name.title());
-    const auto& [lanes, rows] = found->second;
-    const auto same = [](double timed, std::int64_t surveyed) {
-      return timed > 0 && timed == static_cast<double>(surveyed);
-    };
-    if (!same(race.rows, rows.rows) || !same(race.cols, rows.cols) || !same(race.nnz, rows.nnz) ||
-        lanes != device_->lanes) {
-      fail("the statistics of " + name.title() + " are for another size or number of lanes");
-    }
-    return rows;
-  }
-
-  Json machine_ = Json::object();
-  std::string device_name_;
-  std::optional<detail::Device> device_;
-  std::map<MatrixName, Survey> surveys_;
-  std::map<std::pair<MatrixName, std::string>, Race> races_;
+  std::string family;
+  detail::Problem problem;
+  std::map<std::string, Timing> by_contender;
 };
+
+detail::Problem problem_of(const Json& result, const Json& matrices, const detail::Device& device) {
+  const auto is_its = [&](const Json& matrix) {
+    const auto same = [&](const char* field) { return matrix.at(field) == result.at(field); };
+    return same("matrix") && same("group") && same("rows") && same("cols") && same("nnz") &&
+           matrix.at("lanes") == device.lanes;
+  };
+  const auto matrix = std::find_if(matrices.begin(), matrices.end(), is_its);
+  if (matrix == matrices.end()) {
+    fail("it has no statistics of " + result.at("matrix").dump() + " for its size and lanes");
+  }
+  const auto bytes = scalars.find(result.at("scalar").get<std::string>());
+  if (bytes == scalars.end()) fail("there is no scalar type " + result.at("scalar").dump());
+  detail::Problem problem{read_fields<detail::Statistics>(*matrix), device, bytes->second.first};
+  problem.use = {false, 1, false, bytes->second.second, true};
+  return problem;
+}
+
+void add_races(const Json& run, std::map<std::string, Race>& races) {
+  const detail::Device device = read_device(run.at("selector_device"));
+  for (const Json& result : run.at("results")) {
+    const auto contender = result.at("contender").get<std::string>();
+    // On a CPU, the call without a handle times the plain loop of row-blocks.
+    const bool counts = contender == plans[0] || contender == plans[1] ||
+                        contender.rfind(named, 0) == 0 ||
+                        (contender == "one-shot" && !device.gpu());
+    if (!counts) continue;
+    const auto matrix = result.at("matrix").get<std::string>();
+    if (!result.at("ok").get<bool>()) fail(contender + " was wrong on " + matrix);
+    if (result.at("mode") != "N" || result.at("vectors") != 1 || result.at("nnz") == 0) continue;
+
+    const char* form = result.at("group") == "enlarged" ? ", enlarged, " : ", ";
+    Race& race = races[matrix + form + result.at("scalar").get<std::string>()];
+    race.family = matrix.substr(0, matrix.find(':'));
+    race.problem = problem_of(result, run.at("matrices"), device);
+    race.by_contender[contender] = {method_of(result, race.problem), result.contains("refresh_us"),
+                                    time_of(result)};
+  }
+}
+
+/// `first` is the first of the files.
+void check_run(const Json& run, const Json& first) {
+  if (!run.contains("results")) fail("not a results file of rowfold-bench");
+  if (run.value("format", 1) != bench::results_format) {
+    fail("its format is " + run.at("format").dump() + ", which needs a newer rowfold");
+  }
+  if (!run.contains("selector_device")) fail("it has no selector_device; run the benchmark again");
+  for (const char* field : {"device", "backend", "threads", "selector_device"}) {
+    const Json own = run.value(field, Json()), other = first.value(field, Json());
+    if (own == other) continue;
+    fail(std::string("its ") + field + " is " + own.dump() + ", and another file's " +
+         other.dump() + "; fit one device at a time");
+  }
+}
 
 }  // namespace
 
-std::string method_of(const std::string& kernel, Loop loop) {
-  if (kernel != "row-blocks" || loop == Loop::plain) return kernel;
-  return kernel + (loop == Loop::dense ? " by dense rows" : " by segments");
+Method choose(const detail::Problem& problem, const std::string& contender) {
+  Options options = contender == plans[0] ? Options() : bench::packed_options();
+  if (contender.rfind(named, 0) == 0) options.kernel = contender.substr(named.size());
+  const detail::KernelTraits& traits = traits_of(first_choice(problem, options));
+  return {traits.name, traits.strategy};
 }
 
 Evidence read_evidence(const std::vector<std::string>& paths) {
-  Collection collection;
+  Json first;
+  std::map<std::string, Race> races;
   for (const std::string& path : paths) {
     try {
       std::ifstream file(path, std::ios::binary);
       if (!file) fail(std::generic_category().message(errno));
-      collection.add(Json::parse(file));
+      const Json run = Json::parse(file);
+      if (first.is_null()) first = run;
+      check_run(run, first);
+      add_races(run, races);
     } catch (const Json::exception& error) {
       fail(path + ": not a results file of rowfold-bench (" + error.what() + ")");
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       fail(path + ": " + error.what());
     }
   }
-  return collection.evidence();
+
+  std::vector<Trial> trials;
+  for (const auto& [title, race] : races) {
+    for (const std::string plan : plans) {
+      Trial trial{plan, title, race.family, race.problem, {}};
+      // The least of a method's times would favour those that ran most often, so the first
+      // contender by name speaks for each.
+      for (const auto& [contender, timing] : race.by_contender) {
+        if (!timing.packs || plan == plans[1])
+          trial.times_us.emplace(timing.method, timing.time_us);
+      }
+      if (trial.times_us.size() > 1) trials.push_back(trial);
+    }
+  }
+  if (trials.empty()) fail("no matrix has the times of two kernels, in mode N with one vector");
+  return {first["device"].dump(), trials};
 }
 
 }  // namespace rowfold::tuner

@@ -6,45 +6,37 @@
 #include <array>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rowfold::tuner {
 
-/// The contenders whose kernel the selector chooses. Only the second may pack.
+/// The contenders whose choices are fitted. Only the second may pack.
 inline constexpr std::array plans{"plan", "plan-packed"};
+
+/// A kernel's name and strategy. The times of two strategies differ as much as two kernels' do.
+using Method = std::pair<std::string, std::string>;
 
 /// One plan's choice for one matrix and scalar type.
 struct Trial {
-  std::string title;
-  int plan = 0;
-  int group = 0;
+  std::string plan, title;
   /// Shared by a matrix and its enlarged form, and by all matrices of one generator.
-  int family = 0;
+  std::string family;
   detail::Problem problem;
-  /// The time of each method that the plan may use, and that was timed. Never empty.
-  std::map<std::string, double> times_us;
-  /// What the plan ran; empty if it was not in the race.
-  std::string recorded;
-
-  /// With one time, any choice would look best.
-  bool contested() const { return times_us.size() > 1; }
+  /// The time of each method that the plan may use, and that was timed. There are two or more.
+  std::map<Method, double> times_us;
 };
 
 struct Evidence {
+  /// In quotes, and on one line.
   std::string device_name;
-  detail::Device device;
-  int groups = 0;
-  int families = 0;
   std::vector<Trial> trials;
 };
 
-/// The ways in which row-blocks sums. Their times differ as much as those of two kernels.
-enum class Loop { plain, segments, dense };
+/// What the selector gives a plan of `plans`, or a contender that names its kernel.
+Method choose(const detail::Problem& problem, const std::string& contender);
 
-/// A kernel's name. Each loop of row-blocks counts as a method of its own.
-std::string method_of(const std::string& kernel, Loop loop);
-
-/// Merges the files, and keeps mode N with one vector. Throws std::runtime_error, naming the cause.
+/// From the runs in mode N with one vector, all of one device. Throws unless there is a trial.
 Evidence read_evidence(const std::vector<std::string>& paths);
 
 }  // namespace rowfold::tuner

@@ -3,7 +3,6 @@
 #include "tools/support/program.hpp"
 #include "tuner/evidence.hpp"
 #include "tuner/fit.hpp"
-#include "tuner/replay.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +11,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rowfold::tuner {
@@ -27,43 +27,24 @@ tuning file. The library reads the file that ROWFOLD_TUNING names.
   --from TUNING  Start from this file's thresholds, and not from the built-in ones
 )";
 
-/// A matrix's name may hold anything, and must stay within its comment.
-std::string comment(std::string text) {
-  std::replace(text.begin(), text.end(), '\n', ' ');
-  text.erase(text.find_last_not_of(' ') + 1);
-  return text.empty() ? "#\n" : "# " + text + '\n';
-}
-
-std::string report_reproduction(const Evidence& evidence) {
-  int recorded = 0, same = 0;
-  for (const Trial& trial : evidence.trials) {
-    if (trial.recorded.empty()) continue;
-    ++recorded;
-    if (choose(trial, nullptr) == trial.recorded) ++same;
-  }
-  return comment(
-      fmt::format("The built-in thresholds repeat {} of the {} recorded choices.", same, recorded));
-}
-
-std::string report_scores(Replay& replay, const Thresholds& start, const Thresholds& fitted) {
+std::string report(const std::vector<Trial>& trials, const Thresholds& start,
+                   const Thresholds& fitted) {
   const auto row = [](const auto&... cells) {
-    return comment(fmt::format("{:<13}{:<12}{:<7}{:<12}{:<9}{}", cells...));
+    std::string text = fmt::format("# {:<13}{:<12}{:<7}{:<12}{:<9}{}", cells...);
+    // A matrix's name may hold anything, and must stay within its comment.
+    std::replace_if(
+        text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
+    return text + '\n';
   };
-  const Outcomes held_out = cross_validate(replay, start);
   std::string text = row("contender", "thresholds", "score", "within 5%", "untimed", "worst");
-  for (int plan = 0; plan < static_cast<int>(plans.size()); ++plan) {
-    const auto add = [&](const char* thresholds, const Outcomes& outcomes) {
-      const Summary summary = replay.summarise(outcomes, plan);
-      if (summary.cases == 0) return;
-      std::string worst = fmt::format("{:.2f}", summary.worst);
-      if (summary.worst_trial != nullptr) worst += " (" + summary.worst_trial->title + ')';
-      text +=
-          row(plans[plan], thresholds, fmt::format("{:.3f}", summary.score),
-              fmt::format("{} of {}", summary.near_best, summary.cases), summary.untimed, worst);
-    };
-    add("before", replay.under(start));
-    add("after", replay.under(fitted));
-    add("held out", held_out);
+  for (const char* plan : plans) {
+    for (const auto& [when, thresholds] : {std::pair{"before", start}, {"after", fitted}}) {
+      const Summary own = summarise(trials, thresholds, plan);
+      if (own.ratios.empty()) continue;
+      text += row(plan, when, fmt::format("{:.3f}", own.score),
+                  fmt::format("{} of {}", own.near_best, own.ratios.size()), own.untimed,
+                  fmt::format("{:.2f} ({})", own.worst, own.worst_title));
+    }
   }
   return text;
 }
@@ -76,16 +57,6 @@ std::string section(detail::DeviceKind kind, const Thresholds& start, const Thre
     text += after == before ? "\n" : fmt::format("  # moved from {}\n", before);
   }
   return text;
-}
-
-std::string tuning_file(const Evidence& evidence, const Thresholds& start) {
-  Replay replay(evidence);
-  const Thresholds fitted = fit(replay, start);
-  return std::string(detail::tuning_header) + '\n' +
-         comment(fmt::format("Fitted to {} families of matrices on {}.", evidence.families,
-                             evidence.device_name)) +
-         report_reproduction(evidence) + comment("") + report_scores(replay, start, fitted) + '\n' +
-         section(evidence.device.kind, start, fitted);
 }
 
 Thresholds starting_point(const std::optional<std::string>& path, detail::DeviceKind kind) {
@@ -111,7 +82,10 @@ std::string run(const std::vector<std::string>& arguments) {
   }
   if (results.empty()) throw tools::UsageError("name a results file");
   const Evidence evidence = read_evidence(results);
-  return tuning_file(evidence, starting_point(from, evidence.device.kind));
+  const detail::DeviceKind kind = evidence.trials.front().problem.device.kind;
+  const Thresholds start = starting_point(from, kind), fitted = fit(evidence.trials, start);
+  return fmt::format("{}\n# Fitted on {}.\n{}\n{}", detail::tuning_header, evidence.device_name,
+                     report(evidence.trials, start, fitted), section(kind, start, fitted));
 }
 
 }  // namespace

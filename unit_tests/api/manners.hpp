@@ -6,7 +6,9 @@
 #include <support/events.hpp>
 #include <support/instances.hpp>
 
+#include <chrono>
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -40,14 +42,29 @@ class Manners : public testing::TestWithParam<Method> {
     apply("N", 0, x, y);
   }
 
+  void multiply_and_refresh() {
+    multiply(exec);
+    if (!options) return;
+    plan.refresh_values(exec);
+    plan.rebind(exec, A);
+  }
+
   Events products_and_new_values() {
     set_up();
-    return record([&] {
-      multiply(exec);
-      if (!options) return;
-      plan.refresh_values(exec);
-      plan.rebind(exec, A);
-    });
+    return record([&] { multiply_and_refresh(); });
+  }
+
+  /// Work on the default instance would never end. Set-up is left out, since Kokkos waits for every
+  /// instance whenever it frees memory.
+  void expect_no_need_of_the_default_instance() {
+    set_up();
+    std::future<void> work;
+    const auto busy = detail::lock_instance(Exec());
+    if (!busy || detail::same_instance(exec, Exec())) {
+      GTEST_SKIP() << "this Kokkos gives its instances one id, and no lock of their own";
+    }
+    work = std::async(std::launch::async, [&] { multiply_and_refresh(); });
+    EXPECT_TRUE(work.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
   }
 
   Events whole_life() {
@@ -94,7 +111,8 @@ TEST_P(Manners, LabelsNameTheLibrary) {
 }
 
 TEST_P(Manners, EverythingRunsOnTheGivenInstance) {
-  if (id_of(exec) == id_of(Exec())) GTEST_SKIP() << "this back end gives its instances one id";
+  // A host back end gives all its instances one id.
+  if (id_of(exec) == id_of(Exec())) return expect_no_need_of_the_default_instance();
   const Events events = whole_life();
   ASSERT_FALSE(events.instances.empty());
   for (std::size_t i = 0; i < events.kernels.size(); ++i) {

@@ -82,8 +82,11 @@ TEST_F(OutOfMemory, ADotProductWithoutItsPartsTakesTwoPasses) {
 }
 
 TEST_F(OutOfMemory, TheSelectorFallsBackAndSaysSo) {
+  // On every back end, this many products repay a stored transpose.
+  Options lasting = packing();
+  lasting.expected_calls = 1'000'000;
   int fallbacks = 0;
-  for (const Options& options : {Options{}, packing()}) {
+  for (const Options& options : {Options{}, packing(), lasting}) {
     CrsPlan plan;
     const int failed[] = {
         with_failing_allocations(always, [&] { plan = CrsPlan(exec, A, options); }),
@@ -96,7 +99,7 @@ TEST_F(OutOfMemory, TheSelectorFallsBackAndSaysSo) {
       fallbacks += failed[transposed];
     }
   }
-  if (fallbacks == 0) GTEST_SKIP() << "the selector takes no memory on this execution space";
+  EXPECT_GT(fallbacks, 0);
 }
 
 TEST_F(OutOfMemory, TheSelectorSurvivesAnyOneFailure) {

@@ -7,9 +7,6 @@ add_test(NAME tools COMMAND rowfold_tools_test)
 # A distribution's matplotlib belongs to its own Python, which need not be first on the PATH.
 find_program(ROWFOLD_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(topics bench thin suite tables frameworks plots tuner tuning_file)
-if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)  # Sanitizers make its million selections take 30 s.
-  list(APPEND topics replay)
-endif()
 set(environment ROWFOLD=$<TARGET_FILE:rowfold_cli> ROWFOLD_BENCH=$<TARGET_FILE:rowfold-bench>
                 ROWFOLD_TUNE=$<TARGET_FILE:rowfold-tune> ROWFOLD_TEST_DATA=${ROWFOLD_TEST_DATA})
 if(TARGET rowfold_time_multigrid)

@@ -1,13 +1,15 @@
 """rowfold-tune, on the results of made-up cards."""
 
+import json
 import os
 import re
 from collections import namedtuple
+from pathlib import Path
 
 from support import ToolTest, record
 
 Figures = namedtuple("Figures", "score near cases untimed worst")
-REPORT_LINE = r"^# (plan\S*) +(before|after|held out) +(\S+) +(\d+) of (\d+) +(\d+) +(\S+)"
+REPORT_LINE = r"^# (plan\S*) +(before|after) +(\S+) +(\d+) of (\d+) +(\d+) +(\S+)"
 
 CARD = {
     "kind": "nvidia",
@@ -73,12 +75,17 @@ class Fit(TunerTest):
         self.assertEqual(moves(text), {"team_mean": 16})
         self.assertEqual(figures(text)["plan", "before"], (0.595, 1, 4, 0, 0.5))
         self.assertEqual(figures(text)["plan", "after"], (1, 4, 4, 0, 1))
-        self.assertEqual(figures(text)["plan", "held out"], (1, 4, 4, 0, 1))
 
-    def test_a_matrix_that_is_held_out_has_no_say_in_its_own_choice(self):
-        text = self.fit(self.SHORT, *((even_matrix(name, 20), 50) for name in "ab"))
-        self.assertEqual(figures(text)["plan", "after"].near, 3)
-        self.assertEqual(figures(text)["plan", "held out"], figures(text)["plan", "before"])
+    def test_several_thresholds_move_from_a_given_start(self):
+        start = self.write("start.tuning", "rowfold-tuning 1\n[nvidia]\nslices_shifted = inf\n")
+        bands = [{**even_matrix(name, 9), "shifted_rows": 0.95} for name in "cd"]
+        cases = [self.SHORT, *((even_matrix(name, 20), 50) for name in "ab")]
+        cases += [(band, 150) for band in bands]
+        sliced = [record("kernel/slices", 70, kernel="slices", **case_of(band)) for band in bands]
+        other = self.write_card(*cases, name="slices.json", results=sliced)
+        text = self.tune("--from", start, self.write_card(*cases), other).stdout
+        self.assertEqual(moves(text), {"team_mean": 16, "slices_shifted": 0.9})
+        self.assertEqual(figures(text)["plan", "after"], (1, 5, 5, 0, 1))
 
     def test_a_threshold_stays_unless_the_gain_is_clear(self):
         a, b, c = (even_matrix(name, 20) for name in "abc")
@@ -92,26 +99,42 @@ class Fit(TunerTest):
             with self.subTest(why):
                 self.assertEqual(moves(self.fit(self.SHORT, *cases)), {})
 
-    def test_a_dense_loop_is_not_charged_the_time_of_the_segmented_one(self):
+    def test_each_strategy_has_its_own_time_whether_or_not_the_results_name_it(self):
         matrix = {**even_matrix("a", 40), "adjacent": 0.9}
-        case = case_of(matrix)
-        blocks = {"kernel": "row-blocks", "extra_bytes": 1000, **case}
-        for reason in (
-            "the columns come in dense runs, which need no gathers (mean row 40)",
-            "the rows repeat in groups, which fetch x once (mean row 40)",
+        blocks = {"kernel": "row-blocks", **case_of(matrix)}
+        for named, planned, score in (
+            ({"strategy": "segments"}, {"strategy": "dense"}, 0.8),
+            ({"strategy": "dense"}, {"strategy": "segments"}, 0.4),
+            ({}, {}, 0.8),
         ):
             results = [
-                record("kernel/row-blocks", 200, **blocks),
-                record("kernel/row-per-thread", 80, kernel="row-per-thread", **case),
-                record("plan", 100, reason=reason, **blocks),
+                record("one-shot", 80, **case_of(matrix)),
+                record("kernel/row-blocks", 200, **blocks, **named),
+                record("plan", 100, **blocks, **planned),
+                record("handle", 10, strategy="scanned", **blocks),
             ]
             run = self.write_card((matrix, None), selector_device=CPU, results=results)
-            with self.subTest(reason):
+            with self.subTest(named):
                 found = figures(self.tune(run).stdout)
-                self.assertEqual(found["plan", "before"], (0.8, 0, 1, 0, 0.8))
+                self.assertEqual(found["plan", "before"], (score, 0, 1, 0, score))
+
+    def test_only_a_packed_plan_is_set_against_kernels_that_pack(self):
+        matrix = even_matrix("a", 20)
+        sell = record("kernel/sell", 25, kernel="sell", refresh_us=1, **case_of(matrix))
+        run = self.write_card((matrix, 150), results=[*race(matrix, 150), sell])
+        found = figures(self.tune(run).stdout)
+        self.assertEqual((found["plan", "before"].score, found["plan-packed", "before"].score), (1, 0.25))
+
+    def test_the_results_of_a_release_are_fitted_with_later_ones(self):
+        stored = Path(__file__).parent / "data/version-1.json"
+        run = json.loads(stored.read_text())
+        wheel = case_of(next(matrix for matrix in run["matrices"] if matrix["matrix"] == "wheel"))
+        run["results"] = [record("kernel/merge-path", 13.5, kernel="merge-path", **wheel)]
+        text = self.tune(stored, self.write("later.json", json.dumps(run))).stdout
+        self.assertEqual(figures(text)["plan", "before"], (0.5, 0, 1, 0, 0.5))  # tiles took 27.
 
     def test_an_odd_name_stays_within_its_comment(self):
-        text = self.fit((even_matrix("a\n[amd]\nb", 20), 50))
+        text = self.fit((even_matrix("a\n[amd]\rb", 20), 50))
         self.assertIn("(a [amd] b, double)", text)
         self.tune("--from", self.write("own.tuning", text), "card.json")
 
@@ -121,7 +144,9 @@ class Fit(TunerTest):
         band = run["matrices"][0]
         self.assertEqual((band["matrix"], band["longest"]), ("band:rows=200", 33))
         text = self.tune("out.json").stdout
-        self.assertIn("repeat 8 of the 8 recorded choices", text)
+        for plan in ("plan", "plan-packed"):
+            found = figures(text)[plan, "before"]
+            self.assertEqual((found.cases, found.untimed), (4, 0))
         self.write("own.tuning", text)
         info = ("env", "ROWFOLD_TUNING=own.tuning", os.environ["ROWFOLD"], "info", matrices[0])
         self.assertIn("by the thresholds in own.tuning", self.execute(*info).stdout)
@@ -133,9 +158,9 @@ class Failures(TunerTest):
         timed = race(matrix, 50)
         for fields, cause in (
             ({"format": 2}, "its format is 2, which needs a newer"),
-            ({"matrices": []}, "no file has the statistics of a"),
-            ({"matrices": [even_matrix("a", 21)]}, "the statistics of a are for another size"),
-            ({"matrices": [{**matrix, "lanes": 64}]}, "number of lanes"),
+            ({"matrices": []}, 'card.json: it has no statistics of "a"'),
+            ({"matrices": [even_matrix("a", 21)]}, 'no statistics of "a" for its size'),
+            ({"matrices": [{**matrix, "lanes": 64}]}, "for its size and lanes"),
             ({"matrices": [{**matrix, "longest": -1}]}, "card.json: longest cannot be -1"),
             ({"matrices": [{"matrix": "a"}]}, "card.json: not a results file"),
             ({"selector_device": {**CARD, "kind": "abacus"}}, 'no kind of device "abacus"'),
@@ -143,6 +168,7 @@ class Failures(TunerTest):
             ({"results": timed[:1]}, "no matrix has the times of two kernels"),
             ({"results": [{**r, "mode": "T"} for r in timed]}, "in mode N with one vector"),
             ({"results": [{**timed[0], "ok": False}]}, "kernel/tiles was wrong on a"),
+            ({"results": [{**timed[0], "scalar": "half"}]}, 'no scalar type "half"'),
             ({"results": [{**timed[0], "samples_us": []}]}, "no samples"),
         ):
             with self.subTest(cause):
@@ -156,7 +182,7 @@ class Failures(TunerTest):
         for_cpu = self.write("cpu.tuning", "rowfold-tuning 1\n[cpu]\n").name
         for arguments, status, cause in (
             ((card, other), 1, "fit one device at a time"),
-            ((self.write_results("old.json", []),), 1, "no file has a selector_device"),
+            ((self.write_results("old.json", []),), 1, "old.json: it has no selector_device"),
             ((for_cpu,), 1, "cpu.tuning: not a results file"),
             (("absent.json",), 1, "absent.json: No such file"),
             (("--from", for_cpu, card), 1, "cpu.tuning has no [nvidia] section"),
