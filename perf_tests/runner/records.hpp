@@ -6,6 +6,8 @@
 #include "runner/results.hpp"
 #include "runner/settings.hpp"
 
+#include <rowfold/detail/matrix/statistics.hpp>
+
 #include <string>
 #include <vector>
 

@@ -301,16 +301,21 @@ TEST(TpetraOperator, FollowsAChangedPattern) {
 
 TEST(TpetraOperator, FollowsOneOffsetThatChangesInPlace) {
   const auto map = blocks(1500);
+  const auto empty_row = [](const Matrix& A, int row) {
+    const auto offsets = A.getLocalMatrixDevice().graph.row_map;
+    // A program that has built A from its own Views can write to them.
+    const_cast<std::decay_t<decltype(offsets(0))>&>(offsets(row)) = offsets(row + 1);
+  };
   const auto A = make_matrix({"", map, map, map});
   const TpetraOperator op(A);
-  for (const int row : {0, 77, 201}) {
-    if (row > 0) {
-      const auto offsets = A->getLocalMatrixDevice().graph.row_map;
-      // A program that has built A from its own Views can write to them.
-      const_cast<std::decay_t<decltype(offsets(0))>&>(offsets(row)) = offsets(row + 1);
-    }
-    expect_products(op, *A);
+  expect_products(op, *A);
+  // Tpetra 16 copies the offsets in its first product, so the reference is a matrix that had none.
+  const auto reference = make_matrix({"", map, map, map});
+  for (const int row : {77, 201}) {
+    empty_row(*A, row);
+    empty_row(*reference, row);
   }
+  expect_products(op, *reference);
 }
 
 TEST(TpetraOperator, RefusesAMatrixThatIsNotReady) {
