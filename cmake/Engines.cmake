@@ -1,5 +1,9 @@
 # Compiles the usual engines into the library, and writes the header that tells programs so.
-set(ROWFOLD_ENGINES "float:int;float:size_t;double:int;double:size_t" CACHE STRING
+set(usual_engines float:int float:size_t double:int double:size_t)
+if(ROWFOLD_ENABLE_TOOLS)
+  list(APPEND usual_engines complex:int)  # Three of the tools would each compile it.
+endif()
+set(ROWFOLD_ENGINES "${usual_engines}" CACHE STRING
     "The engines to compile, each as scalar:offset. Other types compile where they are used.")
 
 function(rowfold_add_engines target)
@@ -12,12 +16,12 @@ function(rowfold_add_engines target)
   list(REMOVE_DUPLICATES engines)
   set(declarations "")
   foreach(types IN LISTS engines)
-    if(NOT types MATCHES "^(float|double):(int|size_t)$")
-      message(FATAL_ERROR "ROWFOLD_ENGINES holds '${types}', but an engine is float or double, "
-                          "a colon, and int or size_t")
+    if(NOT types MATCHES "^(float|double|complex):(int|size_t)$")
+      message(FATAL_ERROR "ROWFOLD_ENGINES holds '${types}', but an engine is float, double or "
+                          "complex, a colon, and int or size_t")
     endif()
-    set(scalar ${CMAKE_MATCH_1})
     set(name ${CMAKE_MATCH_1}_${CMAKE_MATCH_2})
+    string(REPLACE complex Kokkos::complex<double> scalar ${CMAKE_MATCH_1})
     string(REPLACE size_t std::size_t offset ${CMAKE_MATCH_2})
     foreach(space IN LISTS spaces)
       set(arguments "Kokkos::${space}, ${scalar}, ${offset}")

@@ -15,7 +15,7 @@ rowfold_unoptimised(cases_test.cpp compress_test.cpp ../parallel/stealing_test.c
                     ../plan/tune_test.cpp ../selector/selector_test.cpp)
 # Each of these compiles an engine, which takes twice as long at -O3.
 if(NOT Kokkos_ENABLE_CUDA)
-  foreach(types compact_complex complex_doubles integers mixed)
+  foreach(types complex_doubles integers mixed)
     set_property(SOURCE ../support/types_${types}.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   endforeach()
 endif()
