@@ -222,7 +222,7 @@ class BadInput(ToolTest):
             ("--warm-up-ms nan", "--warm-up-ms"),
             ("--matrix (", "not a regular expression"),
             ("--json out --csv ./out", "same file"),
-            ("--contender pla", "there are one-shot plan"),
+            ("--contender pla", "there are one-shot handle plan"),
             ("--group real", "leave no matrix"),
         ):
             with self.subTest(arguments):

@@ -24,11 +24,12 @@
 
 namespace rowfold::detail {
 
+/// kernels() lists them in this order, on which programs rely, so a new one goes last.
 using AnyKernel =
-    std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, CheckedTiles, Slices,
-                 PlainRows, Ell, Sell, Panels, LanePerVector, ScannedRows, SegmentedRows,
-                 GroupedRows, DenseRows, InterleavedRows, PrivateSums, BlockRows, CodedValues,
-                 CodedSlices, RowClasses, MirroredDiagonals, MirroredBlocks, HostMirroredBlocks>;
+    std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, Slices, PlainRows, Ell,
+                 Sell, Panels, LanePerVector, ScannedRows, SegmentedRows, GroupedRows, DenseRows,
+                 InterleavedRows, PrivateSums, BlockRows, CodedValues, CodedSlices, RowClasses,
+                 MirroredDiagonals, MirroredBlocks, HostMirroredBlocks, CheckedTiles>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
 
