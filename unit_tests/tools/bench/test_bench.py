@@ -47,7 +47,9 @@ class Results(ToolTest):
     def test_the_default_view_is_short_and_the_file_is_still_whole(self):
         ran, run = self.bench_json("wheel:rows=3000", "--scalar", "double")
         plan = next(r for r in run["results"] if r["contender"] == "plan")
-        self.assertRegex(ran.stdout, rf"\n  no handle .*\n  handle .*\n  Plan .* {plan['kernel']}\n")
+        self.assertRegex(
+            ran.stdout, rf"\n  no handle .*\n  handle .*\n  Plan .* {plan['kernel']}\n"
+        )
         self.assertRegex(ran.stdout, r"\n  options.pack .*(\n.*)*\n  Best: .*\n$")
         self.assertIn("kernel/ell", {r["contender"] for r in run["skipped"]})
         self.assertIn("kernel/row-per-thread", {r["contender"] for r in run["results"]})

@@ -127,7 +127,9 @@ class Fit(TunerTest):
         sell = record("kernel/sell", 25, kernel="sell", refresh_us=1, **case_of(matrix))
         run = self.write_card((matrix, 150), results=[*race(matrix, 150), sell])
         found = figures(self.tune(run).stdout)
-        self.assertEqual((found["plan", "before"].score, found["plan-packed", "before"].score), (1, 0.25))
+        self.assertEqual(
+            (found["plan", "before"].score, found["plan-packed", "before"].score), (1, 0.25)
+        )
 
     def test_the_results_of_a_release_are_fitted_with_later_ones(self):
         stored = Path(__file__).parent / "data/version-1.json"
