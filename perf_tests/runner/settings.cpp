@@ -153,16 +153,14 @@ void choose_view(Settings& settings) {
 }
 
 void choose_values(Settings& settings) {
-  if (settings.suite == Suite::values) {
-    if (settings.values == Values::random) {
-      throw UsageError(
-          "the suite values keeps each matrix's own values, so --values random does not go with "
-          "it");
-    }
-    settings.values = Values::own;
-  } else if (settings.true_size) {
+  if (settings.true_size && settings.suite != Suite::values)
     throw UsageError("--true-size needs --suite-name values");
+  if (!keeps_own_values(settings.suite)) return;
+  if (settings.values == Values::random) {
+    throw UsageError(
+        "that suite keeps each matrix's own values, so --values random does not go with it");
   }
+  settings.values = Values::own;
 }
 
 bool same_file(const std::string& a, const std::string& b) {
@@ -218,7 +216,8 @@ std::optional<Settings> parse_arguments(int argc, const char* const* argv) {
   auto* const suite = app.add_option("--suite", settings.suite_folder,
                                      "Run a suite, with its real matrices from DIR")
                           ->type_name("DIR");
-  add_choice<Suite>(app, "--suite-name", settings.suite, std::array{"patterns", "shapes", "values"},
+  add_choice<Suite>(app, "--suite-name", settings.suite,
+                    std::array{"patterns", "shapes", "values", "meshes"},
                     "Which suite; patterns by default")
       ->needs(suite);
   app.add_flag("--true-size", settings.true_size,

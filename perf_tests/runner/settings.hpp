@@ -33,7 +33,12 @@ struct Timing {
 /// A suite has thousands of batches.
 inline constexpr double suite_warm_up_ms = 3;
 
-enum class Suite { patterns, shapes, values };
+enum class Suite { patterns, shapes, values, meshes };
+
+/// Such a suite runs only in double.
+constexpr bool keeps_own_values(Suite suite) {
+  return suite == Suite::values || suite == Suite::meshes;
+}
 
 enum class Values { random, own };
 

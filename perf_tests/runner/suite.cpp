@@ -26,6 +26,7 @@ struct Members {
   Names generated;  ///< Each generator's defaults are its size in the suite.
   std::string enlarged_group = "enlarged";
   std::string generated_group = "generated";
+  std::string real_group = "real";
 };
 
 Members members_of(const Settings& settings) {
@@ -40,6 +41,16 @@ Members members_of(const Settings& settings) {
         {"laplace-7", "laplace-27", "diffusion-7", "diffusion-27", "elasticity", "convection-7"},
         "own",
         "model"};
+  }
+  if (settings.suite == Suite::meshes) {
+    Members meshes{Names(), {}, {}};
+    for (const std::string family : {"poisson", "solid"}) {
+      for (const char* part : {"", "-shuffled", "-prolong", "-restrict", "-coarse"})
+        meshes.real->push_back(family + part);
+    }
+    meshes.real->insert(meshes.real->end(), {"quadratic", "flow"});
+    meshes.real_group = "other";
+    return meshes;
   }
   if (settings.suite == Suite::shapes) {
     return {Names{"bcsstk16", "Andrews", "shallow_water1", "cit-HepPh", "wave"},
@@ -75,7 +86,7 @@ Files read_files(const Settings& settings, const Members& members) {
   Files files;
   for (const std::string& path : matrix_files(settings.suite_folder)) {
     const std::string name = matrix_name(path);
-    if ((settings.keeps(name, "real") && (!members.real || has(*members.real, name))) ||
+    if ((settings.keeps(name, members.real_group) && (!members.real || has(*members.real, name))) ||
         (settings.keeps(name, members.enlarged_group) && has(members.enlarged, name))) {
       files.push_back(std::make_shared<File>(File{path, name, {}, {}}));
     }
@@ -122,7 +133,7 @@ std::vector<Source> suite(const Settings& settings) {
     if (settings.keeps(source.name, source.group)) sources.push_back(std::move(source));
   };
   for (const auto& file : real_files(files, members, settings.suite_folder)) {
-    add({file->name, "real", [file] { return file->matrix(); }});
+    add({file->name, members.real_group, [file] { return file->matrix(); }});
   }
   for (const std::string& name : members.enlarged) {
     add({name, members.enlarged_group, [file = find_file(files, name, settings.suite_folder)] {

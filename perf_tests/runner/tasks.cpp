@@ -48,7 +48,7 @@ std::vector<Task> chosen_shapes(const Settings& settings) {
 
 std::vector<Precision> precisions(const Settings& settings) {
   if (settings.precision) return {*settings.precision};
-  if (settings.suite == Suite::values) return {Precision::float64};
+  if (keeps_own_values(settings.suite)) return {Precision::float64};
   return {Precision::float32, Precision::float64};
 }
 

@@ -59,6 +59,19 @@ class Values(ToolTest):
         self.assertEqual(self.ran.stderr.count(" is missing"), 12)
 
 
+class Meshes(ToolTest):
+    def test_runs_the_twelve_that_its_generator_writes(self):
+        script = Path(__file__).parents[3] / "perf_tests/meshes.py"
+        written = self.execute(sys.executable, script, "meshes", "--scale", "0.12").stdout
+        self.write("meshes/stranger.mtx", SMALL_FILE)
+        _, run = self.bench_json("--suite=meshes", "--suite-name=meshes", "--samples=1")
+        kinds = {(r["group"], r["scalar"], r["values"], r["ok"]) for r in run["results"]}
+        self.assertEqual(kinds, {("other", "double", "own", True)})
+        names = [r["matrix"] for r in run["results"] if r["contender"] == "plan-compressed"]
+        self.assertEqual(names, [line.split(":")[0] for line in written.splitlines()])
+        self.assertEqual(len(names), 12)
+
+
 @unittest.skipUnless((DATA / "matrices").is_dir(), "ROWFOLD_TEST_DATA has no matrices")
 class Suite(ToolTest):
     def suite(self, *arguments):
