@@ -72,7 +72,11 @@ class Ranking {
         (cached ? even_ : longest_ > limits_.sell_mean && !is_scattered(problem_, limits_))) {
       return add<Sell>("the rows are short and need next to no padding");
     }
-    if (cached || !even_) return;
+    // A lane for each of a few long rows would leave too few loads in flight.
+    constexpr std::int64_t least_warps_each = 16;
+    const Device& device = problem_.device;
+    if (cached || !even_ || rows_.rows < least_warps_each * device.lanes * device.processors)
+      return;
     if (rows_.shifted_rows > limits_.sell_shifted && rows_.mean() > limits_.sell_mean) {
       add<Sell>(percent(rows_.shifted_rows) + " of the rows lie on shared diagonals");
     } else if (rows_.repeated_rows > limits_.sell_repeated) {

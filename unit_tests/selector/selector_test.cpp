@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <locale>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rowfold::detail {
@@ -89,6 +90,14 @@ int private_shares(const Problem& problem, const Options& options = {}) {
   EXPECT_TRUE(std::holds_alternative<PlainRows>(choices.back().kernel));
   const auto* sums = std::get_if<PrivateSums>(&choices.front().kernel);
   return sums != nullptr ? sums->shares : 0;
+}
+
+TEST(Selector, PacksRepeatedRowsOnlyIfTheyFillTheCard) {
+  for (const auto& [rows, kernel] : {std::pair{35'000, "tiles"}, {350'000, "sell"}}) {
+    Statistics coarse = even_rows(rows, 250);
+    coarse.repeated_rows = 0.83;
+    EXPECT_EQ(best(on(gpu, coarse), packing()).named(), kernel);
+  }
 }
 
 TEST(Selector, GivesAHandleOnlyKernelsThatFollowThePattern) {
