@@ -32,6 +32,7 @@ rowfold_host_only(${runner_sources} main.cpp)
 rowfold_unoptimised(runner/overview.cpp runner/records.cpp runner/settings.cpp runner/table.cpp)
 
 include(contenders.cmake)
+add_subdirectory(ordinals)
 add_subdirectory(reader)
 add_subdirectory(solvers)
 add_subdirectory(tuner)

@@ -70,14 +70,8 @@ Json with_fields(Json record, const Inputs& inputs) {
 }
 
 std::string csv_cell(const Json& value) {
-  if (!value.is_string()) return value.is_null() ? "" : dump(value);
-  auto text = Json::parse(dump(value)).get<std::string>();
-  // A spreadsheet would run such a name as a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+  if (value.is_string()) return csv_text(value.get<std::string>());
+  return value.is_null() ? "" : dump(value);
 }
 
 template <class Cell>
@@ -94,6 +88,16 @@ void append_line(std::string& list, const Json& record) {
 }
 
 }  // namespace
+
+std::string csv_text(const std::string& given) {
+  auto text = Json::parse(dump(given)).get<std::string>();
+  // A spreadsheet would run such a name as a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
 
 Records::Records(const Settings& settings, const Machine& machine,
                  const std::vector<Library>& libraries)

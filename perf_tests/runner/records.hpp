@@ -16,6 +16,9 @@ namespace rowfold::bench {
 /// Defined in a file that the build writes.
 const char* commit();
 
+/// As a cell that stays text.
+std::string csv_text(const std::string& given);
+
 /// The text of the JSON and CSV files, grown a case at a time.
 class Records {
  public:

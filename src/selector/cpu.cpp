@@ -47,6 +47,8 @@ bool rows_defeat_a_loop(const Problem& problem, const Thresholds& limits) {
 /// alike the rows are, the fewer of its branches a plain loop guesses wrongly.
 bool repays_flagging(const Problem& problem, const Thresholds& limits) {
   const Statistics& rows = problem.statistics;
+  // Beyond the cache, to narrow 64-bit columns first takes longer than the plain loop does.
+  if (problem.ordinal_bytes == 8 && !stays_in_cache(problem)) return false;
   const double mean_in_floats = rows.mean() * problem.use.y_bytes / sizeof(float);
   if (rows.spread > rows.mean()) return rows.mean() < 2 * limits.segments_mean;
   const bool equal = rows.spread < 0.05 * rows.mean();

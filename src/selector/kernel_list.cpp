@@ -37,6 +37,10 @@ const KernelTraits& traits_of(const AnyKernel& kernel) {
   return std::visit([](const auto& own) -> const KernelTraits& { return own.traits; }, kernel);
 }
 
+bool copies_columns(const AnyKernel& kernel) {
+  return std::visit([](const auto& own) { return own.copies_columns(); }, kernel);
+}
+
 bool follows_pattern(const Options& options, int block, bool transposed) {
   if (!options.live_pattern || options.pack || (transposed && options.deterministic)) return false;
   const std::optional<AnyKernel> named = named_kernel(options, block);

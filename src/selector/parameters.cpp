@@ -19,7 +19,8 @@ bool has_room_to_narrow(const Request& request) {
   const double per_entry = problem.offset_bytes + 2.5;
   const double bytes =
       matrix_bytes(problem) + per_entry * static_cast<double>(problem.statistics.nnz);
-  return request.route != Route::stored || bytes <= packed_budget * matrix_bytes(problem);
+  return fits_int(problem.statistics) &&
+         (request.route != Route::stored || bytes <= packed_budget * matrix_bytes(problem));
 }
 
 int lanes_for(double mean, const Device& device) {
@@ -67,8 +68,12 @@ struct Configurer {
   /// A kernel that is not listed here keeps its default parameters.
   template <class Other>
   void operator()([[maybe_unused]] Other& kernel) const {
-    if constexpr (std::is_base_of_v<PlainRows, Other>)
+    if constexpr (std::is_base_of_v<PlainRows, Other>) {
+      constexpr Investment copying{4, 0.25};
       kernel.has_long_rows = rows.longest > PlainRows::long_row;
+      kernel.keeps_int_columns = problem.ordinal_bytes == 8 && has_routines(problem) &&
+                                 !request.options.live_pattern && repays(request.options, copying);
+    }
   }
 
   void operator()(TeamPerRow& kernel) const {

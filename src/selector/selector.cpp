@@ -1,5 +1,6 @@
 #include "rules.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <locale>
 #include <sstream>
@@ -43,7 +44,7 @@ std::string describe_tuning(const Problem& problem, Route route) {
   return doubt == nullptr ? text : text + "; unmeasured tuning: " + doubt;
 }
 
-std::vector<Choice> choices_for(const Request& request) {
+std::vector<Choice> ranked(const Request& request) {
   const bool gpu = request.problem.device.gpu();
   if (request.problem.block > 1) return {{configured<BlockRows>(request), "the kernel for blocks"}};
   if (const auto named = named_kernel(request.options, 1)) {
@@ -59,6 +60,29 @@ std::vector<Choice> choices_for(const Request& request) {
   // A packed plan reads a stored transpose faster than a pattern, whatever the kernel.
   if (request.options.tune && (request.route != Route::pattern || !request.options.pack))
     add_rivals(request, choices);
+  return choices;
+}
+
+/// Mends the ranking for 64-bit ordinals.
+std::vector<Choice> choices_for(const Request& request) {
+  std::vector<Choice> choices = ranked(request);
+  if (!fits_int(request.problem.statistics)) {
+    const std::string first = choices.front().name();
+    const auto too_narrow = [](const Choice& choice) {
+      return traits_of(choice.kernel).has(int_columns);
+    };
+    choices.erase(std::remove_if(choices.begin(), choices.end(), too_narrow), choices.end());
+    if (choices.empty()) fail_option(first + " takes fewer than 2^31 rows and columns");
+  }
+  const auto copying = std::find_if(choices.begin(), choices.end(), [](const Choice& choice) {
+    const auto* rows = std::get_if<PlainRows>(&choice.kernel);
+    return rows != nullptr && rows->keeps_int_columns;
+  });
+  if (copying != choices.end()) {  // In case there is no room for the copy.
+    Choice lean = *copying;
+    std::get<PlainRows>(lean.kernel).keeps_int_columns = false;
+    choices.insert(copying + 1, lean);
+  }
   return choices;
 }
 

@@ -28,16 +28,16 @@ struct CompressedRows {
     Whole::store(v.y + row, sums);
   }
 
-  static T value(const ClassTerms<T, int>* terms, unsigned k) {
+  static T value(const ClassTerms<T>* terms, unsigned k) {
     return terms[k / class_batch].values[k % class_batch];
   }
-  static int offset(const ClassTerms<T, int>* terms, unsigned k) {
+  static int offset(const ClassTerms<T>* terms, unsigned k) {
     return terms[k / class_batch].offsets[k % class_batch];
   }
 
   /// `Registers` registers of rows of one class.
   template <int Registers>
-  static void sum_class(const ClassTerms<T, int>* terms, int length, std::int64_t row,
+  static void sum_class(const ClassTerms<T>* terms, int length, std::int64_t row,
                         const Vectors<T>& v) {
     Values sums[Registers] = {};
     for (int k = 0; k < length; ++k) {
@@ -57,7 +57,7 @@ struct CompressedRows {
     const Vectors<T> v = vectors;  // A copy that no store to y can alias.
     while (row < last && A.of_row[row] != stray_row) {
       const int slot = A.of_row[row], length = A.lengths[slot];
-      const ClassTerms<T, int>* terms = A.terms + slot * A.stride;
+      const ClassTerms<T>* terms = A.terms + slot * A.stride;
       std::int64_t end = row + 1;
       while (end < last && A.of_row[end] == slot) ++end;
       for (; row + abreast * lanes <= end; row += abreast * lanes)

@@ -9,6 +9,7 @@
 #include "dense_runs.hpp"
 #include "half_blocks.hpp"
 #include "interleave.hpp"
+#include "narrow.hpp"
 #include "rows.hpp"
 #include "runs.hpp"
 #include "scatter.hpp"
@@ -81,6 +82,10 @@ struct RealRoutines {
       return (span.cached ? Near::scanned : Far::scanned)(span, v, open);
     (span.cached ? Near::rows : Far::rows)(span, v, open);
   }
+  static T wide_rows(const Rows<A>& span, const std::int64_t* columns, const Vectors<T>& v) {
+    return span.cached ? sum_by_single_loads<InCache<V>>(span, columns, v)
+                       : sum_by_single_loads<V>(span, columns, v);
+  }
   static T any_segments(const Span<A>& span, const Marks& marks, const Vectors<T>& v) {
     const auto loop = span.cached ? Near::by_segments : Far::by_segments;
     return marks.value_part != nullptr ? decoded_segments<OfA>(span, marks, v, loop)
@@ -94,8 +99,8 @@ struct RealRoutines {
   }
 
   static constexpr Routines<A, T> all() {
-    Routines<A, T> all{any_rows,   blocks<V, A, T>,  any_segments,
-                       any_slices, scatter<V, A, T>, interleave<V, T>};
+    Routines<A, T> all{any_rows,         blocks<V, A, T>,  any_segments, any_slices,
+                       scatter<V, A, T>, interleave<V, T>, wide_rows};
     if constexpr (std::is_same_v<A, T>) {
       all.classes = CompressedRows<V, T>::classes;
       all.diagonals = CompressedRows<V, T>::diagonals;
@@ -125,6 +130,6 @@ template <template <class, class, class> class Loops, class Floats, class Double
 inline constexpr Table table_of{RealRoutines<Loops, Floats, float, float>::all(),
                                 RealRoutines<Loops, Doubles, double, double>::all(),
                                 RealRoutines<Loops, Doubles, float, double, Floats>::all(),
-                                ComplexRoutines<Doubles>::all};
+                                ComplexRoutines<Doubles>::all, narrow<Doubles>};
 
 }  // namespace rowfold::detail::simd

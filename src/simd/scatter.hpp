@@ -30,6 +30,7 @@ struct EveryColumn {
 template <class V, class T>
 ROWFOLD_FLATTEN void scale_rows(std::int64_t first, std::int64_t last, const Multivectors<T> v) {
   using One = Pack<V, T, 1>;
+  if (__builtin_memcmp(&v.beta, &unit<T>, sizeof(T)) == 0) return;
   const auto scale = [&](T* y, std::int64_t count, std::int64_t stride) {
     const bool overwrites = One::is_zero(v.beta);
     if (overwrites && stride == 1) return void(__builtin_memset(y, 0, count * sizeof(T)));

@@ -1,10 +1,10 @@
 add_executable(rowfold_kernels_test
-  cases_test.cpp compress_test.cpp kernels_test.cpp property_test.cpp
+  cases_test.cpp compress_test.cpp kernels_test.cpp property_test.cpp wide_ordinals_test.cpp
   ../epilogue/steps_test.cpp ../parallel/stealing_test.cpp ../plan/changes_test.cpp ../plan/options_test.cpp
   ../plan/tune_test.cpp ../selector/selector_test.cpp ../simd/routines_test.cpp
   ../simd/vector_state_test.cpp ../support/types_compact_complex.cpp
   ../support/types_complex_doubles.cpp ../support/types_doubles.cpp
-  ../support/types_floats.cpp ../support/types_integers.cpp ../support/types_mixed.cpp)
+  ../support/types_floats.cpp ../support/types_integers.cpp)
 find_package(rapidcheck REQUIRED)
 target_link_libraries(rowfold_kernels_test PRIVATE rowfold_test_support rapidcheck)
 set_source_files_properties(../selector/selector_test.cpp PROPERTIES
@@ -15,9 +15,8 @@ rowfold_unoptimised(cases_test.cpp compress_test.cpp ../parallel/stealing_test.c
                     ../plan/tune_test.cpp ../selector/selector_test.cpp)
 # Each of these compiles an engine, which takes twice as long at -O3.
 if(NOT Kokkos_ENABLE_CUDA)
-  foreach(types complex_doubles integers mixed)
-    set_property(SOURCE ../support/types_${types}.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-  endforeach()
+  set_property(SOURCE ../support/types_complex_doubles.cpp ../support/types_integers.cpp
+               wide_ordinals_test.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()
 # The longest suite runs in two halves, so that ctest can spread it over the cores.
 foreach(half 0 1)

@@ -332,7 +332,8 @@ TEST_F(Compress, BlocksAreMirroredOnlyWhileTheyAreSymmetric) {
 
 TEST_F(Compress, EveryTypeTakesEveryForm) {
   const Matrix A = grid([](auto row, auto column) { return row == column ? 4 : -1; });
-  for (const Types& any : {floats(), doubles(), complex_doubles(), mixed(), integers()}) {
+  for (const Types& any :
+       {floats(), doubles(), complex_doubles(), mixed(), wide_floats(), integers()}) {
     Draw draw(any.field);
     for (const detail::AnyKernel& kernel :
          std::vector<detail::AnyKernel>{coded(1), sliced(1), classes, mirrored}) {

@@ -201,7 +201,7 @@ INSTANTIATE_TEST_SUITE_P(, Kernels,
 
 INSTANTIATE_TEST_SUITE_P(, Shapes,
                          testing::Combine(testing::Values(floats(), doubles(), complex_doubles(),
-                                                          integers()),
+                                                          wide_floats(), integers()),
                                           testing::ValuesIn(reshaped_methods())),
                          test_name);
 

@@ -113,10 +113,12 @@ Types floats();
 Types doubles();
 /// With 64-bit ordinals and size_t offsets.
 Types complex_doubles();
-/// With int for both, as the vector routines need.
+/// With int for both.
 Types compact_complex();
-/// A in float, x and y in double, and 64-bit offsets.
+/// A in float, x and y in double, and 64-bit ordinals and offsets.
 Types mixed();
+/// The same A, with x and y in float.
+Types wide_floats();
 Types integers();
 
 inline std::ostream& operator<<(std::ostream& out, const Method& method) {

@@ -13,6 +13,11 @@ struct Complex {
   double real, imag;
 };
 
+template <class T>
+inline constexpr T unit = 1;
+template <>
+inline constexpr Complex unit<Complex>{1, 0};
+
 /// One x and one y, both contiguous.
 template <class T>
 struct Vectors {
@@ -121,7 +126,7 @@ struct Slices {
   std::int64_t rows;
   const BasicSlice<std::uint32_t>* slices;
   const std::uint8_t* order;
-  const SliceStep<int, std::uint32_t>* steps;
+  const SliceStep<std::uint32_t>* steps;
   const char* columns;
   const A* values;
   bool cached;
@@ -135,7 +140,7 @@ template <class T>
 struct Classes {
   const std::uint16_t* of_row;
   const std::uint8_t* lengths;
-  const ClassTerms<T, int>* terms;
+  const ClassTerms<T>* terms;
   int stride;
 };
 
@@ -179,6 +184,10 @@ struct Routines {
   /// Copies rows [first, last) of x to y, whose vectors are neighbours.
   void (*interleave)(std::int64_t first, std::int64_t last, const Multivectors<T>&);
 
+  /// `rows` for one real, contiguous vector and 64-bit columns. To narrow those first would take
+  /// as long as this takes.
+  T (*wide_rows)(const Rows<A>&, const std::int64_t* columns, const Vectors<T>&) = nullptr;
+
   // The rest serve options.compress, and are null unless A and T are the same real type.
 
   /// Finishes the rows from `first` on, and returns `last` or the first stray row before it.
@@ -192,7 +201,10 @@ struct Routines {
 };
 
 /// The routines of one instruction set.
-struct Table : Routines<float>, Routines<double>, Routines<float, double>, Routines<Complex> {};
+struct Table : Routines<float>, Routines<double>, Routines<float, double>, Routines<Complex> {
+  /// Copies 64-bit columns as int.
+  void (*narrow)(const void* columns, std::int64_t count, int* copy);
+};
 
 enum class Level { portable, avx2, avx512, avx512_gather };
 

@@ -41,9 +41,9 @@ struct alignas(16) BasicSlice {
   std::uint32_t form : 2;
 };
 
-template <class Index, class Mask>
-struct alignas(sizeof(Index) + sizeof(Mask) > 8 ? 16 : 8) SliceStep {
-  Index base;
+template <class Mask>
+struct alignas(2 * sizeof(Mask)) SliceStep {
+  int base;
   Mask mask;
 };
 
@@ -75,10 +75,10 @@ inline constexpr int longest_coded_row = 240;
 
 /// A few entries of a class of rows. Each lane of a GPU loads them whole, so they have no padding.
 inline constexpr int class_batch = 4;
-template <class Scalar, class Index>
+template <class Scalar>
 struct alignas(16) ClassTerms {
   Scalar values[class_batch];
-  Index offsets[class_batch];  ///< Each one's column less its row.
+  int offsets[class_batch];  ///< Each one's column less its row.
 };
 /// The class of a row that has none.
 inline constexpr std::uint16_t stray_row = UINT16_MAX;

@@ -30,6 +30,7 @@ enum Ability {
   /// vector is compiled.
   for_gpus = 256,
   for_cpus = 512,
+  int_columns = 1024,  ///< Its form numbers rows and columns by int, whatever A's ordinals are.
 };
 
 struct KernelTraits {
@@ -52,6 +53,9 @@ struct Kernel {
 
   /// Kernels share a form if its type and this number are the same.
   int form_key() const { return 0; }
+
+  /// Whether a CPU should read a copy of 64-bit columns as int.
+  bool copies_columns() const { return false; }
 
   /// If it is wide.
   template <class Exec, class Matrix, class AnyForm, class Ops>

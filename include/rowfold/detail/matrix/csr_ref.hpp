@@ -90,6 +90,8 @@ struct CsrRef : Pattern<Ordinal, Offset> {
   Array<const Offset> sources;
   /// The side of the square block of values that each entry of a BsrMatrix stands for.
   int block = 1;
+  /// A plan's copy of 64-bit entries, or null.
+  const int* int_entries = nullptr;
 
   KOKKOS_FORCEINLINE_FUNCTION const Graph& graph() const { return *this; }
   KOKKOS_FORCEINLINE_FUNCTION bool permuted() const { return sources.data() != nullptr; }
@@ -107,8 +109,9 @@ struct CsrRef : Pattern<Ordinal, Offset> {
       return std::decay_t<decltype(array)>(array.data() + this->first, length - this->first);
     };
     const Graph shifted{this->rows, this->cols, 0, this->nnz(), {}, rest(this->entries)};
-    if (permuted()) return {shifted, values, rest(sources), block};
-    return {shifted, rest(values), {}, block};
+    const int* ints = int_entries != nullptr ? int_entries + this->first : nullptr;
+    if (permuted()) return {shifted, values, rest(sources), block, ints};
+    return {shifted, rest(values), {}, block, ints};
   }
 
   /// Calls `body(value_at)`. Unlike `value`, `value_at(position)` has no branch to slow a loop.
@@ -143,11 +146,20 @@ inline constexpr bool has_vector_scalars = std::is_same_v<Scalar, float>
                                                      (std::is_same_v<Y, double> ||
                                                       std::is_same_v<Y, Kokkos::complex<double>>);
 
+template <class Matrix>
+inline constexpr bool has_wide_columns = sizeof(typename Matrix::Ordinal) == 8;
+
 template <class Matrix, class X, class Y>
 inline constexpr bool has_vector_code =
-    has_vector_scalars<typename Matrix::Scalar, Y>&& std::is_same_v<X, Y>&&
-        std::is_same_v<typename Matrix::Ordinal, int> &&
-    sizeof(typename Matrix::Offset) >= 4;
+    sizeof(typename Matrix::Offset) >= 4 &&
+    has_vector_scalars<typename Matrix::Scalar, Y>&& std::is_same_v<X, Y> &&
+    (std::is_same_v<typename Matrix::Ordinal, int> || has_wide_columns<Matrix>);
+
+/// Whether an int can number the rows and columns of a matrix, or of its statistics.
+template <class Sized>
+bool fits_int(const Sized& A) {
+  return greater(A.rows, A.cols) <= std::numeric_limits<int>::max();
+}
 
 /// Searches once for a run of entries, and walks on from there.
 template <class Graph, class Row, std::int64_t Run>

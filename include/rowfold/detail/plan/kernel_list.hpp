@@ -32,5 +32,6 @@ using AnyKernel =
                  MirroredDiagonals, MirroredBlocks, HostMirroredBlocks, CheckedTiles>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
+bool copies_columns(const AnyKernel& kernel);
 
 }  // namespace rowfold::detail

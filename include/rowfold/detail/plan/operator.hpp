@@ -1,6 +1,7 @@
 // An operator is a chosen kernel over the forms of a prepared matrix that it reads.
 #pragma once
 
+#include <rowfold/detail/matrix/int_columns.hpp>
 #include <rowfold/detail/matrix/prepared.hpp>
 #include <rowfold/detail/plan/passes.hpp>
 #include <rowfold/detail/plan/selector.hpp>
@@ -18,6 +19,7 @@ template <class Exec, class Matrix>
 class Operator {
   using Prepared = PreparedMatrix<Exec, Matrix>;
   using Transposed = typename Prepared::Transposed;
+  using Columns = IntColumns<Exec, Matrix>;
 
  public:
   /// The memory that the operator would add to the prepared matrix, at most. The statistics are
@@ -34,7 +36,8 @@ class Operator {
     };
     const bool transposes =
         keeps_transpose(choice) && !matrix.template find<Transposed>(choice.route, 0);
-    return std::visit(of_form, choice.kernel) +
+    const bool copies = copies_columns(choice) && !matrix.template find<Columns>(choice.route, 0);
+    return std::visit(of_form, choice.kernel) + (copies ? Columns::bytes_needed(statistics) : 0) +
            (transposes ? Transposed::bytes_needed(matrix.rows(false), choice.route == Route::stored)
                        : 0);
   }
@@ -61,6 +64,11 @@ class Operator {
       }
     };
     std::visit(build, choice_.kernel);
+    if constexpr (may_copy_columns) {
+      if (!copies_columns(choice_) || !pays()) return;
+      columns_ = matrix.template form<Columns>(exec, choice_.route, 0, nullptr,
+                                               as_read(matrix.rows(false)));
+    }
   }
 
   const Choice& choice() const { return choice_; }
@@ -85,7 +93,7 @@ class Operator {
   /// Calls `body` with the kernel's Passes.
   template <class Body>
   auto with_passes(const Exec& exec, const Matrix& A, Body body) const {
-    const Matrix read = transpose_ ? transpose_->of(A) : A;
+    const Matrix read = as_read(A);
     const auto run = [&](const auto& kernel) {
       using Chosen = std::decay_t<decltype(kernel)>;
       return body(Passes<Chosen, Exec, Matrix>{kernel, exec, read,
@@ -101,6 +109,19 @@ class Operator {
   }
 
  private:
+  static constexpr bool may_copy_columns =
+      has_wide_columns<Matrix> &&
+      vectorizable<Exec, Matrix, One<typename Matrix::Scalar, typename Matrix::Scalar>>;
+
+  static bool copies_columns(const Choice& choice) {
+    return may_copy_columns && detail::copies_columns(choice.kernel);
+  }
+
+  Matrix as_read(const Matrix& A) const {
+    const Matrix read = transpose_ ? transpose_->of(A) : A;
+    return may_copy_columns && columns_ ? columns_->attached_to(read) : read;
+  }
+
   /// A kernel that packs has its own map to A's values, and needs a transpose only to be built.
   static bool keeps_transpose(const Choice& choice) {
     return reads_a_transpose(choice.route) && !traits_of(choice.kernel).has(packs);
@@ -127,6 +148,7 @@ class Operator {
   Choice choice_;
   bool follows_pattern_ = false;
   std::shared_ptr<const Transposed> transpose_;
+  std::shared_ptr<const Columns> columns_;
   std::shared_ptr<const BasicForm<Exec, Matrix>> form_;
 };
 

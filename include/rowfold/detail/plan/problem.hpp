@@ -28,8 +28,9 @@ Use plain_use(bool transposed) {
 }
 
 template <class Exec, class Matrix>
-Problem problem_of(const Exec& exec, const Matrix& A, const Statistics& statistics, const Use& use,
+Problem problem_of(const Exec& exec, const Matrix& A, const Statistics& statistics, Use use,
                    const Tuning* tuning = tuning_from_environment()) {
+  use.vector_types = use.vector_types && fits_int(A);
   return {statistics,
           describe(exec),
           sizeof(typename Matrix::Scalar),

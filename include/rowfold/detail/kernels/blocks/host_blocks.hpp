@@ -17,7 +17,7 @@ bool sum_blocks_on_host([[maybe_unused]] const std::string& label,
     using Plain = Operands<typename Ops::X, typename Ops::Y, max_width>;
     constexpr int sums = most_row_sums<typename Ops::Y>;
     constexpr std::int64_t long_row = 256;
-    const SimdRoutines<Matrix, Ops>* routines = simd::table();
+    const SimdRoutines<Matrix, Ops>* routines = routines_for(A);
     if (routines == nullptr || A.block > sums || A.permuted() || takes_a_step(ops)) return false;
     const int width = sums / A.block;
     for (int first = 0; first < ops.vectors(); first += width) {

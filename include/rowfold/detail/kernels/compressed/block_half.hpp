@@ -14,13 +14,12 @@ namespace rowfold::detail {
 
 template <class Matrix, int Lanes>
 struct BlockHalf {
-  using Index = typename Matrix::Index;
-  static constexpr Index no_block = -1;
+  static constexpr int no_block = -1;
 
   int size = 1;
   int abreast = Lanes;  ///< Rows of blocks in a slice.
   Array<std::int64_t> first_steps;
-  Array<Index> columns;  ///< Each block's first, by step and then by row of blocks.
+  Array<int> columns;  ///< Each block's first, by step and then by row of blocks.
   Array<typename Matrix::Scalar> values;  ///< By step, then by row within the block, then by lane.
 
   /// Where a row's entries reach the block on the diagonal. Its columns ascend.
@@ -65,7 +64,7 @@ struct FillBlockHalf {
            ++step, k += size) {
         if (j == 0)
           half.columns(step * half.abreast + nth) =
-              k < length ? A.column(A.row_begin(top) + k) : half.no_block;
+              k < length ? static_cast<int>(A.column(A.row_begin(top) + k)) : half.no_block;
         for (int i = 0; i < size && k < length; ++i) {
           half.values((step * size + i) * Warp::lanes + lane) =
               A.values(A.row_begin(top + i) + k + j);

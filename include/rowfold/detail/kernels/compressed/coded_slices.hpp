@@ -175,8 +175,8 @@ struct CodedSlicesKernel {
 };
 
 struct CodedSlices : Kernel {
-  static constexpr KernelTraits traits{
-      "coded-slices", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
+  static constexpr KernelTraits traits{"coded-slices", compresses | int_columns | deterministic |
+                                                           fuses | tallies | for_gpus | for_cpus};
   static constexpr int most_part_rows = 4096;
 
   /// Sort rows by length within a window.

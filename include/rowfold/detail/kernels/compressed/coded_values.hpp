@@ -78,6 +78,8 @@ struct CodedValues : Tiles {
   /// It pays if the values shrink to this share of their bytes.
   double most_share = 0.7;
 
+  bool copies_columns() const { return true; }
+
   template <class Exec, class Matrix>
   struct Form : TileForm<Exec, Matrix> {
     using Tiled = TileForm<Exec, Matrix>;

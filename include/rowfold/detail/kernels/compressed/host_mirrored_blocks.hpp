@@ -84,7 +84,7 @@ struct FillKeptBlocks {
     std::int64_t block = half.starts(2 * half.start_of(share));
     auto* value = &half.values(block * size * size);
     half.for_each_kept(share, [&](std::int64_t, std::int64_t top, std::int64_t k) {
-      half.columns(block++) = A.column(A.row_begin(top) + k) / size;
+      half.columns(block++) = static_cast<int>(A.column(A.row_begin(top) + k) / size);
       for (int r = 0; r < size; ++r) {
         for (int c = 0; c < size; ++c) *value++ = A.values(A.row_begin(top + r) + k + c);
       }
@@ -112,7 +112,8 @@ struct SharedBlocksKernel {
 
 struct HostMirroredBlocks : Kernel {
   static constexpr KernelTraits traits{
-      "mirrored-blocks", compresses | deterministic | fuses | tallies | for_cpus, "by shares"};
+      "mirrored-blocks", compresses | int_columns | deterministic | fuses | tallies | for_cpus,
+      "by shares"};
 
   int size = 3;
   /// One for each thread.

@@ -19,7 +19,6 @@ namespace rowfold::detail {
 template <class Half, class Ops, int Most>
 struct MirroredBlocksKernel {
   using Y = typename Ops::Y;
-  using Index = typename Half::Index;
 
   Half half;
   Ops ops;
@@ -33,7 +32,7 @@ struct MirroredBlocksKernel {
     };
     for (int lane : warp) {
       if (top_of(lane) < ops.y_rows)
-        walk<Warp>(slice, lane, static_cast<Index>(top_of(lane)), sums[lane]);
+        walk<Warp>(slice, lane, static_cast<int>(top_of(lane)), sums[lane]);
     }
     // Lane j of a block gathers row j's sum from the block's lanes.
     PerLane<Y, Warp> totals{};
@@ -53,7 +52,7 @@ struct MirroredBlocksKernel {
   }
 
   template <class Warp>
-  KOKKOS_FORCEINLINE_FUNCTION void walk(std::int64_t slice, int lane, Index top,
+  KOKKOS_FORCEINLINE_FUNCTION void walk(std::int64_t slice, int lane, int top,
                                         Run<Y, Most>& sums) const {
     const int size = half.size, j = lane % size;
     Run<typename Ops::X, Most> own{};
@@ -64,11 +63,11 @@ struct MirroredBlocksKernel {
     const std::int64_t first = load(half.first_steps(slice));
     auto left = static_cast<int>(load(half.first_steps(slice + 1)) - first);
     if (left == 0) return;
-    const Index* columns = &half.columns(first * half.abreast + lane / size);
+    const int* columns = &half.columns(first * half.abreast + lane / size);
     const auto* values = &half.values(first * size * Warp::lanes + lane);
     // The next column is loaded a step ahead, so that no value or factor waits for it.
-    for (Index next = load(*columns); next != half.no_block;) {
-      const Index column = next;
+    for (int next = load(*columns); next != half.no_block;) {
+      const int column = next;
       next = --left > 0 ? load(*(columns += half.abreast)) : half.no_block;
       const auto x = ops.gather(column + j, 0);
       Y mirrored(0);
@@ -86,7 +85,7 @@ struct MirroredBlocksKernel {
 };
 
 struct MirroredBlocks : Kernel {
-  static constexpr KernelTraits traits{"mirrored-blocks", compresses | for_gpus};
+  static constexpr KernelTraits traits{"mirrored-blocks", compresses | int_columns | for_gpus};
   static constexpr int largest = 6;
 
   /// The side of the dense blocks that A is thought to be made of.

@@ -17,19 +17,18 @@
 namespace rowfold::detail {
 
 /// Distances from the main diagonal, in order.
-template <class Index>
 struct DiagonalSet {
   int count = 0;  ///< It stops at one too many.
-  Index offsets[most_diagonals + 1] = {};
+  int offsets[most_diagonals + 1] = {};
 
   /// `count` if there is none.
-  KOKKOS_FUNCTION int find(Index offset) const {
+  KOKKOS_FUNCTION int find(int offset) const {
     int d = 0;
     while (d < count && offsets[d] != offset) ++d;
     return d;
   }
 
-  KOKKOS_FUNCTION void insert(Index offset) {
+  KOKKOS_FUNCTION void insert(int offset) {
     if (count > most_diagonals || find(offset) < count) return;
     int d = count++;
     for (; d > 0 && offsets[d - 1] > offset; --d) offsets[d] = offsets[d - 1];
@@ -47,23 +46,20 @@ struct SampleDiagonals {
 
   Graph A;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t sample,
-                                  DiagonalSet<typename Graph::Index>& set) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t sample, DiagonalSet& set) const {
     // The first row has the diagonals that a periodic boundary adds.
     const std::int64_t row =
         sample == 0 || A.rows <= samples ? sample : spread_over(A.rows, sample);
     for (std::int64_t position = A.row_begin(row); position < A.row_end(row); ++position) {
       const std::int64_t offset = A.column(position) - row;
-      set.insert(static_cast<typename Graph::Index>(offset < 0 ? -offset : offset));
+      set.insert(static_cast<int>(offset < 0 ? -offset : offset));
     }
   }
 };
 
 template <class Matrix>
 struct MirroredRows {
-  using Index = typename Matrix::Index;
-
-  DiagonalSet<Index> diagonals;
+  DiagonalSet diagonals;
   std::int64_t stride = 0;
   Array<std::uint32_t> masks;
   Array<typename Matrix::Scalar> values;  ///< By diagonal, then by row.
@@ -96,7 +92,7 @@ struct MirroredRows {
         const int d = first + k / 2;
         const bool mirrored = k % 2 == 1;
         if ((mask & bit(d, mirrored)) == 0) continue;
-        const Index offset = mirrored ? -diagonals.offsets[d] : diagonals.offsets[d];
+        const int offset = mirrored ? -diagonals.offsets[d] : diagonals.offsets[d];
         const auto* stored = own_values + d * stride;
         a[k] = load(mirrored ? stepped(stored, offset) : *stored);
         x[k] = load(stepped(own_x, offset, ops.x.row_bytes));
@@ -125,7 +121,7 @@ struct StoreDiagonals {
   KOKKOS_FUNCTION void operator()(std::int64_t row, Count& misfits) const {
     std::uint32_t mask = 0;
     for (std::int64_t position = A.row_begin(row); position < A.row_end(row); ++position) {
-      const auto offset = static_cast<typename Matrix::Index>(A.column(position) - row);
+      const auto offset = static_cast<int>(A.column(position) - row);
       const int d = rows.diagonals.find(offset < 0 ? -offset : offset);
       if (d == rows.diagonals.count || (mask & rows.bit(d, offset < 0)) != 0) {
         ++misfits.count;
@@ -149,8 +145,7 @@ struct CheckMirrors {
       const std::int64_t column = A.column(position);
       if (column == row) continue;
       const bool below = column < row;
-      const int d = rows.diagonals.find(
-          static_cast<typename Matrix::Index>(below ? row - column : column - row));
+      const int d = rows.diagonals.find(static_cast<int>(below ? row - column : column - row));
       const bool matched =
           (rows.masks(column) & rows.bit(d, !below)) != 0 &&
           (!below || same_bits(rows.values(d * rows.stride + column), A.values(position)));
@@ -160,8 +155,9 @@ struct CheckMirrors {
 };
 
 struct MirroredDiagonals : WholeRows {
-  static constexpr KernelTraits traits{
-      "mirrored-diagonals", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
+  static constexpr KernelTraits traits{"mirrored-diagonals", compresses | int_columns |
+                                                                 deterministic | fuses | tallies |
+                                                                 for_gpus | for_cpus};
 
   /// It pays if the stored values, with their padding, are at most this share of A's.
   double most_share = 0.75;
@@ -186,9 +182,8 @@ struct MirroredDiagonals : WholeRows {
       using Sampler = SampleDiagonals<typename Matrix::Graph>;
       this->fit = misfit();
       if (A.rows != A.cols) return;
-      rows.diagonals = reduce<DiagonalSet<typename Matrix::Index>>(
-          "rowfold::mirrored-diagonals::sample", exec, lesser(A.rows, Sampler::samples),
-          Sampler{A.graph()});
+      rows.diagonals = reduce<DiagonalSet>("rowfold::mirrored-diagonals::sample", exec,
+                                           lesser(A.rows, Sampler::samples), Sampler{A.graph()});
       if (rows.diagonals.count > kernel.affordable(statistics)) return;
       this->allocate(exec, "rowfold::mirrored-diagonals",
                      [&](Carver& carve) { rows.lay_out(carve, A.rows, rows.diagonals.count); });

@@ -19,14 +19,13 @@ inline constexpr int longest_classed_row = 64;
 
 template <class Matrix>
 struct ClassedRows {
-  using Index = typename Matrix::Index;
-  using Terms = ClassTerms<typename Matrix::Scalar, Index>;
-  static constexpr Index vacant = -1;
+  using Terms = ClassTerms<typename Matrix::Scalar>;
+  static constexpr int vacant = -1;
 
   Matrix A;
   int stride = 0;  ///< Batches of terms that each slot has room for.
   Array<std::uint16_t> of_row;
-  Array<Index> founders;  ///< The first row that came to each slot.
+  Array<int> founders;  ///< The first row that came to each slot.
   Array<std::uint8_t> lengths;
   Array<Terms> terms;
 
@@ -57,8 +56,7 @@ struct ClassedRows {
       typename Ops::X factors[batch] = {};
       ROWFOLD_UNROLL
       for (int k = 0; k < batch; ++k) {
-        if (exists(k))
-          factors[k] = ops.gather(static_cast<Index>(static_cast<Index>(row) + own.offsets[k]), 0);
+        if (exists(k)) factors[k] = ops.gather(static_cast<int>(row) + own.offsets[k], 0);
       }
       ROWFOLD_UNROLL
       for (int k = 0; k < batch; ++k) {
@@ -86,7 +84,6 @@ struct ClassedRows {
 /// Counts the strays.
 template <class Matrix>
 struct ClassifyRows {
-  using Index = typename Matrix::Index;
   static constexpr int most_probes = 12;
 
   ClassedRows<Matrix> rows;
@@ -111,10 +108,10 @@ struct ClassifyRows {
     for (std::uint32_t probe = 0; probe < most_probes; ++probe) {
       const auto slot = static_cast<int>(((hash >> 16) + probe) & (slots - 1));
       // In one piece, since another thread may be writing it.
-      Index founder = static_cast<const volatile Index&>(rows.founders(slot));
+      int founder = static_cast<const volatile int&>(rows.founders(slot));
       if (founder == rows.vacant) {
-        founder = Kokkos::atomic_compare_exchange(&rows.founders(slot), Index{rows.vacant},
-                                                  static_cast<Index>(row));
+        founder = Kokkos::atomic_compare_exchange(&rows.founders(slot), int{rows.vacant},
+                                                  static_cast<int>(row));
       }
       if (founder == rows.vacant) return found(slot, row);
       if (alike(row, founder)) return slot;
@@ -128,7 +125,7 @@ struct ClassifyRows {
     for (std::int64_t k = 0; k < A.row_length(row); ++k) {
       auto& terms = rows.terms(slot * rows.stride + k / class_batch);
       terms.values[k % class_batch] = A.values(A.row_begin(row) + k);
-      terms.offsets[k % class_batch] = static_cast<Index>(A.column(A.row_begin(row) + k) - row);
+      terms.offsets[k % class_batch] = static_cast<int>(A.column(A.row_begin(row) + k) - row);
     }
     return slot;
   }
@@ -149,8 +146,8 @@ struct ClassifyRows {
 };
 
 struct RowClasses : WholeRows {
-  static constexpr KernelTraits traits{
-      "row-classes", compresses | deterministic | fuses | tallies | for_gpus | for_cpus};
+  static constexpr KernelTraits traits{"row-classes", compresses | int_columns | deterministic |
+                                                          fuses | tallies | for_gpus | for_cpus};
 
   /// Room for classes. A power of two below 2^16.
   int slots = 4096;

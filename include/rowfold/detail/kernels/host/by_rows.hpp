@@ -4,11 +4,13 @@
 #include <rowfold/detail/epilogue/sweep.hpp>
 #include <rowfold/detail/kernels/host/host.hpp>
 #include <rowfold/detail/kernels/host/open_rows.hpp>
+#include <rowfold/detail/kernels/host/pieces.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/matrix/spans.hpp>
 
 #include <Kokkos_Core.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -80,15 +82,48 @@ struct VectorRowsKernel {
       while (from.row < to.row) {
         const std::int64_t last = lesser(from.row + few, to.row);
         const Coordinate next{last, A.row_begin(last)};
-        routine(simd_rows(A, from, next, cached, dense, loop), vectors, simd_pointer(open.sums));
+        sum(from, next, open);
         sweep(ops, from.row, last);
         from = next;
       }
       return;
     }
-    open.row = to.row;
-    routine(simd_rows(A, from, to, cached, dense, loop), vectors, simd_pointer(open.sums));
+    sum(from, to, open);
     if (Spans::cuts_a_row(A, to)) open_rows[span] = open;
+  }
+
+  void sum(Coordinate from, Coordinate to, Open& open) const {
+    const auto span = simd_rows(A, from, to, cached, dense, loop);
+    if constexpr (has_wide_columns<Matrix>) {
+      sum_wide(span, open);
+    } else {
+      routine(span, vectors, simd_pointer(open.sums));
+    }
+    open.row = to.row;
+  }
+
+  template <class Span>
+  void sum_wide(const Span& span, Open& open) const {
+    if constexpr (Sums == 1 && !is_complex<Y>) {
+      if (span.entries == nullptr && loop == simd::Loop::plain && !A.permuted() &&
+          has_contiguous_routines(ops)) {
+        const auto* columns = reinterpret_cast<const std::int64_t*>(A.entries.data());
+        open.sums[0] = simd::routines<typename Matrix::Scalar, Y>()->wide_rows(
+            span, columns, simd_operands(ops, 0));
+        return;
+      }
+    }
+    Open before{-1, {}};  // What the pieces so far have left of a row.
+    for_each_piece(A, span, [&](const Span& piece) {
+      routine(piece, vectors, simd_pointer(open.sums));
+      if (before.row == piece.end_row) {
+        for (int k = 0; k < A.block * ops.vectors(); ++k) open.sums[k] += before.sums[k];
+      } else {
+        before.add_to_y(A.block, ops);
+      }
+      before.row = Spans::cuts_a_row(A, {piece.end_row, piece.end}) ? piece.end_row : -1;
+      if (before.row >= 0) std::copy_n(open.sums, A.block * ops.vectors(), before.sums);
+    });
   }
 };
 
@@ -98,7 +133,7 @@ void sum_by_rows(const std::string& label, const Exec& exec, const Matrix& A, Sp
                  const Ops& ops, [[maybe_unused]] Strided<const typename Ops::X> x,
                  [[maybe_unused]] const simd::DenseRuns* dense, [[maybe_unused]] simd::Loop loop) {
   if constexpr (vectorizable<Exec, Matrix, Ops>) {
-    if (const SimdRoutines<Matrix, Ops>* routines = simd::table()) {
+    if (const SimdRoutines<Matrix, Ops>* routines = routines_for(A)) {
       constexpr int sums = Ops::width == 1 ? 1 : most_row_sums<typename Ops::Y>;
       VectorRowsKernel<Matrix, Ops, sums> kernel{
           A, spans, ops, routines->rows, simd_operands(ops), stays_cached(exec, A), dense, loop};

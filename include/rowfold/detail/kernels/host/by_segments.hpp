@@ -31,7 +31,7 @@ struct VectorSegmentsKernel {
                                                     to.row,
                                                     static_cast<std::int64_t>(from.position),
                                                     static_cast<std::int64_t>(to.position),
-                                                    A.entries.data(),
+                                                    columns_as_int(A),
                                                     A.values.data(),
                                                     cached};
     const simd::Marks marks{data.row_ends.words.data(), data.filled_rows.words.data(),

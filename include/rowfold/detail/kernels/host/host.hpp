@@ -31,6 +31,22 @@ template <class Matrix, class Ops>
 using SimdRoutines =
     simd::Routines<SimdScalar<typename Matrix::Scalar>, SimdScalar<typename Ops::Y>>;
 
+/// Null if this processor has no vector routines, or if A is too large for them.
+template <class Matrix>
+const simd::Table* routines_for(const Matrix& A) {
+  return !has_wide_columns<Matrix> || fits_int(A) ? simd::table() : nullptr;
+}
+
+/// Null if they must be narrowed on the way.
+template <class Matrix>
+const int* columns_as_int(const Matrix& A) {
+  if constexpr (has_wide_columns<Matrix>) {
+    return A.int_entries;
+  } else {
+    return A.entries.data();
+  }
+}
+
 /// Whether this processor has vector routines, and the operands suit those for contiguous vectors.
 template <class Ops>
 bool has_contiguous_routines(const Ops& ops) {
@@ -98,7 +114,7 @@ simd::Rows<SimdScalar<typename Matrix::Scalar>> simd_rows(const Matrix& A, Coord
                                                           const simd::DenseRuns* dense = nullptr,
                                                           simd::Loop loop = {}) {
   constexpr int bytes = sizeof(typename Matrix::Offset);
-  return {{from.row, to.row, from.position, to.position, A.entries.data(),
+  return {{from.row, to.row, from.position, to.position, columns_as_int(A),
            simd_pointer(A.values.data()), cached},
           {A.row_map.data(), bytes},
           {A.sources.data(), bytes},

@@ -17,6 +17,12 @@ template <class Y, int Sums>
 struct OpenRow {
   std::int64_t row;  ///< Negative if there is none.
   Y sums[Sums];
+
+  template <class Ops>
+  void add_to_y(int block, const Ops& ops) const {
+    for (int k = 0; row >= 0 && k < block * ops.vectors(); ++k)
+      ops.y(row * block + k / ops.vectors(), k % ops.vectors()) += ops.alpha * sums[k];
+  }
 };
 
 /// Their open rows lie on the caller's stack.
@@ -52,12 +58,7 @@ void run_row_spans(const std::string& label, const Exec& exec, Functor functor) 
   // Here, so that a thread takes these lines from the caller's cache only if it has cut a row.
   for (std::int64_t span = 0; span < count; ++span) functor.open_rows[span].row = -1;
   for_each_on_host(label, exec, count, row_work(A, ops), tallied(functor));
-  for (const Open* open = functor.open_rows; open != functor.open_rows + count; ++open) {
-    for (int k = 0; open->row >= 0 && k < A.block * ops.vectors(); ++k) {
-      ops.y(open->row * A.block + k / ops.vectors(), k % ops.vectors()) +=
-          ops.alpha * open->sums[k];
-    }
-  }
+  for (std::int64_t span = 0; span < count; ++span) functor.open_rows[span].add_to_y(A.block, ops);
 }
 
 }  // namespace rowfold::detail

@@ -2,7 +2,7 @@
 // each other share into a vector of its own. A second launch adds those to y.
 #pragma once
 
-#include <rowfold/detail/kernels/host/host.hpp>
+#include <rowfold/detail/kernels/host/pieces.hpp>
 #include <rowfold/detail/matrix/spans.hpp>
 
 #include <cstdint>
@@ -39,7 +39,7 @@ struct PrivateScatterKernel {
       own.y = {simd_pointer(sums[span - 1]), 1, 0};
       own.beta = {};
     }
-    routines->scatter(simd_rows(A, spans.start(A, span), spans.start(A, span + 1)), 0, A.cols, own);
+    scatter_pieces(A, *routines, spans.start(A, span), spans.start(A, span + 1), 0, A.cols, own);
   }
 };
 

@@ -24,10 +24,13 @@ struct PlainRows : Kernel {
 
   /// Threads share them, so a step takes a second pass.
   bool has_long_rows = true;
+  bool keeps_int_columns = false;
+
+  bool copies_columns() const { return keeps_int_columns; }
 
   template <class Exec, class Matrix, class AnyForm, class Ops>
-  int vectors_per_pass(const Exec&, const Matrix&, const AnyForm&, const Ops&) const {
-    const bool routines = vectorizable<Exec, Matrix, Ops> && simd::table() != nullptr;
+  int vectors_per_pass(const Exec&, const Matrix& A, const AnyForm&, const Ops&) const {
+    const bool routines = vectorizable<Exec, Matrix, Ops> && routines_for(A) != nullptr;
     return routines ? most_row_sums<typename Ops::Y> : max_width;
   }
 
@@ -90,6 +93,7 @@ struct SegmentedRows : PlainRows {
   template <class Exec, class Matrix>
   using Form = TileForm<Exec, Matrix>;
   int form_key() const { return narrow; }
+  bool copies_columns() const { return true; }
 
   template <class Exec, class Matrix, class Ops>
   std::int64_t fused_tasks(const Exec& exec, const Matrix& A, const Form<Exec, Matrix>& form,

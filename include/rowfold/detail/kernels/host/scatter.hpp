@@ -4,7 +4,7 @@
 // which needs no atomics. Near the diagonal those are nearly all. A second launch adds the rest.
 #pragma once
 
-#include <rowfold/detail/kernels/host/host.hpp>
+#include <rowfold/detail/kernels/host/pieces.hpp>
 #include <rowfold/detail/kernels/kernel.hpp>
 #include <rowfold/detail/matrix/spans.hpp>
 
@@ -31,8 +31,8 @@ struct OwnColumnsKernel {
   void operator()(std::int64_t span) const {
     const Coordinate from = spans.start(A, span);
     const Coordinate to = spans.start(A, span + 1);
-    routines->scatter(simd_rows(A, from, to), first_own_column(A, from.row),
-                      first_own_column(A, to.row), vectors);
+    scatter_pieces(A, *routines, from, to, first_own_column(A, from.row),
+                   first_own_column(A, to.row), vectors);
   }
 };
 
@@ -104,7 +104,7 @@ void scatter_spans(const Exec& exec, const Matrix& A, const Ops& ops) {
   const std::int64_t count = spans.count(A.rows, A.nnz());
   SpanScatterKernel<Matrix, Ops> rest{A, spans, ops, count == 1, false};
   if constexpr (vectorizable<Exec, Matrix, Ops>) {
-    if (const SimdRoutines<Matrix, Ops>* routines = simd::table()) {
+    if (const SimdRoutines<Matrix, Ops>* routines = routines_for(A)) {
       for_each_on_host(label, exec, count, count == 1 ? 0 : least_threaded_work,
                        OwnColumnsKernel<Matrix, Ops>{A, spans, routines, simd_operands(ops)});
       if (count == 1) return;

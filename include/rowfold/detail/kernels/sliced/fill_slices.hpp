@@ -12,7 +12,6 @@ namespace rowfold::detail {
 
 template <class Matrix, class Sliced>
 struct FillSlices {
-  using Index = typename Matrix::Index;
   using Offset = typename Matrix::Offset;
 
   Matrix A;
@@ -26,7 +25,7 @@ struct FillSlices {
     const auto form = static_cast<ColumnForm>(slice.form);
     SliceRows<Matrix, Warp> rows(A, warp, pattern, index);
     for (std::int64_t step = 0; step < slice.steps; ++step) {
-      Index base = 0;
+      int base = 0;
       const auto mask = rows.step(form == ColumnForm::diagonal, base);
       if (mask == 0 || form == ColumnForm::wide) base = 0;
       for (int lane : warp) {
@@ -39,12 +38,12 @@ struct FillSlices {
         if (form == ColumnForm::diagonal || !Warp::has(slice.leaders, lane)) continue;
         const std::int64_t place =
             step * count_bits(slice.leaders) + count_bits(slice.leaders & Warp::below(lane));
-        const Index offset = active ? rows.column[lane] - base : 0;
+        const int offset = active ? rows.column[lane] - base : 0;
         if (form == ColumnForm::narrow) {
           pattern.template columns_of<std::uint16_t>(slice)[place] =
               static_cast<std::uint16_t>(offset);
         } else {
-          pattern.template columns_of<Index>(slice)[place] = offset;
+          pattern.template columns_of<int>(slice)[place] = offset;
         }
       }
     }

@@ -13,8 +13,6 @@ namespace rowfold::detail {
 
 template <class Matrix, class Sliced>
 struct MeasureSlices {
-  using Index = typename Matrix::Index;
-
   Matrix A;
   Sliced pattern;
   /// What a lane's place in a step costs, filled or not.
@@ -29,11 +27,11 @@ struct MeasureSlices {
 
     std::int64_t steps = 0;
     typename Warp::Mask leaders = 1, too_far = 0;
-    for (Index base = 0; const auto mask = rows.step(false, base); ++steps) {
+    for (int base = 0; const auto mask = rows.step(false, base); ++steps) {
       leaders |= warp.ballot(
           [&](int lane) { return warp.read(rows.column, lane - 1) != rows.column[lane]; });
-      too_far |= mask & warp.ballot(
-                            [&](int lane) { return rows.column[lane] - base > Index{UINT16_MAX}; });
+      too_far |=
+          mask & warp.ballot([&](int lane) { return rows.column[lane] - base > int{UINT16_MAX}; });
     }
     ColumnForm form = too_far != 0 ? ColumnForm::wide : ColumnForm::narrow;
     steps = greater(steps, common_steps);
@@ -45,7 +43,7 @@ struct MeasureSlices {
         common_steps > 0 ? steps
                          : steps * (step_bytes + Sliced::stored_bytes(form, leaders)) / step_bytes;
     std::int64_t needed = 0;
-    for (Index base = 0; needed <= lesser(affordable, 2 * steps) && diagonals.step(true, base);) {
+    for (int base = 0; needed <= lesser(affordable, 2 * steps) && diagonals.step(true, base);) {
       ++needed;
     }
     if (needed <= lesser(affordable, 2 * steps)) {

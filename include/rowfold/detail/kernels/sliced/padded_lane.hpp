@@ -15,9 +15,8 @@ namespace rowfold::detail {
 
 template <ColumnForm form, class Sliced, class Ops, class Values>
 class PaddedLane {
-  using Index = typename Sliced::Index;
   using Mask = typename Sliced::Mask;
-  using Stored = std::conditional_t<form == ColumnForm::narrow, std::uint16_t, Index>;
+  using Stored = std::conditional_t<form == ColumnForm::narrow, std::uint16_t, int>;
   using Y = typename Ops::Y;
   /// As many steps as 40 registers hold. Fewer spare a build that only plays a GPU much compiling.
   static constexpr int batch = ROWFOLD_DETAIL_EMULATES_GPU ? 2 : sizeof(Y) <= 8 ? 5 : 3;
@@ -63,7 +62,7 @@ class PaddedLane {
   template <int Count>
   KOKKOS_FORCEINLINE_FUNCTION void add() {
     typename Sliced::Step step[Count];
-    Index offsets[Count];
+    int offsets[Count];
     decltype(source_.take(0)) taken[Count];
     ROWFOLD_UNROLL
     for (int k = 0; k < Count; ++k) {
@@ -80,7 +79,7 @@ class PaddedLane {
     ROWFOLD_UNROLL
     for (int k = 0; k < Count; ++k) {
       active[k] = (step[k].mask & own_bit_) != 0;
-      x[k] = ops_.gather(active[k] ? static_cast<Index>(step[k].base + offsets[k]) : Index{0}, 0);
+      x[k] = ops_.gather(active[k] ? step[k].base + offsets[k] : 0, 0);
     }
     gpu::sync_warp();
     ROWFOLD_UNROLL

@@ -49,7 +49,7 @@ struct SellKernel {
 
 struct Sell : Kernel {
   static constexpr KernelTraits traits{
-      "sell", packs | deterministic | wide | fuses | tallies | for_gpus | for_cpus};
+      "sell", packs | int_columns | deterministic | wide | fuses | tallies | for_gpus | for_cpus};
 
   /// Sort rows by length within a window.
   bool sort_rows = false;
@@ -94,7 +94,7 @@ struct Sell : Kernel {
 
 /// Never the selector's choice, since sell pads less.
 struct Ell : Sell {
-  static constexpr KernelTraits traits{"ell", packs | deterministic};
+  static constexpr KernelTraits traits{"ell", packs | int_columns | deterministic};
 
   Ell() { one_width = true; }
 };

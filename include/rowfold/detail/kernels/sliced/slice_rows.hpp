@@ -14,15 +14,14 @@ namespace rowfold::detail {
 /// The rows of one slice, and the two ways to deal their entries into steps.
 template <class Matrix, class Warp>
 struct SliceRows {
-  using Index = typename Matrix::Index;
   using Mask = typename Warp::Mask;
-  static constexpr Index none = std::numeric_limits<Index>::max();
+  static constexpr int none = std::numeric_limits<int>::max();
 
   const Matrix& A;
   const Warp& warp;
   PerLane<std::int64_t, Warp> next, end;
   /// What each lane took in the last step; nothing if its bit in the step's mask was clear.
-  PerLane<Index, Warp> column;
+  PerLane<int, Warp> column;
 
   template <class Sliced>
   KOKKOS_FUNCTION SliceRows(const Matrix& matrix, const Warp& lanes, const Sliced& pattern,
@@ -35,16 +34,16 @@ struct SliceRows {
     }
   }
 
-  KOKKOS_FUNCTION Index least(const PerLane<Index, Warp>& values) const {
-    return warp.reduce(values, [](Index a, Index b) { return lesser(a, b); });
+  KOKKOS_FUNCTION int least(const PerLane<int, Warp>& values) const {
+    return warp.reduce(values, [](int a, int b) { return lesser(a, b); });
   }
 
   /// Takes the next entries: those on the leftmost diagonal, or else one from every row. Returns
   /// the lanes that took one.
-  KOKKOS_FUNCTION Mask step(bool diagonal, Index& base) {
-    PerLane<Index, Warp> key;
+  KOKKOS_FUNCTION Mask step(bool diagonal, int& base) {
+    PerLane<int, Warp> key;
     for (int lane : warp) {
-      column[lane] = next[lane] < end[lane] ? A.column(next[lane]) : Index{none};
+      column[lane] = next[lane] < end[lane] ? static_cast<int>(A.column(next[lane])) : int{none};
       key[lane] = column[lane] != none && diagonal ? column[lane] - lane : column[lane];
     }
     base = least(key);

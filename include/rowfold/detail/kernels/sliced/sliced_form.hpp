@@ -31,7 +31,7 @@ struct SliceRules {
 template <class Exec, class Matrix>
 class SlicedForm : public BasicForm<Exec, Matrix> {
  public:
-  using Sliced = SlicedPattern<typename Matrix::Index, Backend<Exec>::lanes>;
+  using Sliced = SlicedPattern<Backend<Exec>::lanes>;
   using Packed = PackedValues<typename Matrix::Scalar, typename Matrix::Offset>;
 
   /// The size with wide columns and unsorted rows. Every other choice is made only to save bytes.
@@ -40,7 +40,7 @@ class SlicedForm : public BasicForm<Exec, Matrix> {
     const SliceRules rules = kernel.template rules<Matrix>();
     const std::int64_t count = divide_up(statistics.rows, Sliced::lanes);
     const std::int64_t steps = most_steps(statistics, rules);
-    const std::int64_t units = steps * Sliced::lanes * sizeof(typename Matrix::Index) / column_unit;
+    const std::int64_t units = steps * Sliced::lanes * sizeof(int) / column_unit;
     SlicedForm sizes;
     const std::size_t alignment = steps > 0 ? 4 * 128 : 0;
     return alignment + bytes_of([&](Carver& carve) { sizes.lay_out_slices(carve, count, rules); }) +

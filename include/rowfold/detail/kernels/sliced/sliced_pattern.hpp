@@ -13,14 +13,13 @@
 
 namespace rowfold::detail {
 
-template <class IndexType, int Lanes>
+template <int Lanes>
 struct SlicedPattern {
-  using Index = IndexType;
   using Mask = std::conditional_t<Lanes <= 32, std::uint32_t, std::uint64_t>;
   static constexpr int lanes = Lanes;
   static constexpr std::int64_t max_steps = std::int64_t{1} << 28;
   using Slice = BasicSlice<Mask>;
-  using Step = SliceStep<Index, Mask>;
+  using Step = SliceStep<Mask>;
 
   Array<Slice> slices;
   Array<std::uint8_t> order;  ///< The row in each place of a window. Empty if rows are not sorted.
@@ -34,7 +33,7 @@ struct SlicedPattern {
   /// What a step's columns take.
   KOKKOS_FORCEINLINE_FUNCTION static int stored_bytes(ColumnForm form, Mask leaders) {
     if (form == ColumnForm::diagonal) return 0;
-    return count_bits(leaders) * static_cast<int>(form == ColumnForm::narrow ? 2 : sizeof(Index));
+    return count_bits(leaders) * static_cast<int>(form == ColumnForm::narrow ? 2 : sizeof(int));
   }
 
   /// Past the last row, it gives a number that is past it too.
@@ -93,9 +92,8 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_lane(const Sliced& pattern,
                                           const typename Sliced::Slice& slice, int lane,
                                           const Ops& ops, Values source,
                                           typename Ops::Y (&sums)[Ops::width]) {
-  using Index = typename Sliced::Index;
   using Mask = typename Sliced::Mask;
-  using Stored = std::conditional_t<form == ColumnForm::narrow, std::uint16_t, Index>;
+  using Stored = std::conditional_t<form == ColumnForm::narrow, std::uint16_t, int>;
   using Scalar = decltype(source.take(0));
 
   const Mask own_bit = Mask(1) << lane;
@@ -110,7 +108,7 @@ KOKKOS_FORCEINLINE_FUNCTION void sum_lane(const Sliced& pattern,
     // A batch's loads all start before any is waited for.
     Scalar values[Batch] = {};
     typename Sliced::Step step[Batch] = {};
-    Index offsets[Batch] = {};
+    int offsets[Batch] = {};
     ROWFOLD_UNROLL
     for (int k = 0; k < Batch; ++k) {
       if (k >= left) continue;

@@ -76,7 +76,8 @@ struct SlicesKernel {
 };
 
 struct Slices : Kernel {
-  static constexpr KernelTraits traits{"slices", deterministic | wide | fuses | tallies | for_gpus};
+  static constexpr KernelTraits traits{
+      "slices", deterministic | int_columns | wide | fuses | tallies | for_gpus};
 
   /// Read a slice's values through scratch, if they fit.
   bool stage_values = false;

@@ -14,13 +14,12 @@
 
 namespace rowfold::detail {
 
-template <class Index>
 struct NarrowColumns {
   static constexpr int pages_per_span = 1 << (16 - page_bits);
   static constexpr unsigned within_page = (1U << page_bits) - 1;
-  static constexpr Index too_many_pages = -1;
+  static constexpr int too_many_pages = -1;
 
-  Array<Index> pages;  ///< For each page of each span, what to add to a code to get its column.
+  Array<int> pages;  ///< For each page of each span, what to add to a code to get its column.
   Array<std::uint16_t> codes;
 
   void lay_out(Carver& carve, std::int64_t spans, std::int64_t positions) {
@@ -31,35 +30,33 @@ struct NarrowColumns {
   KOKKOS_FORCEINLINE_FUNCTION bool any() const { return pages.size() > 0; }
 
   /// Null if the span reads A's own columns.
-  const Index* pages_of(std::int64_t span) const {
-    const Index* first = any() ? &pages(span * pages_per_span) : nullptr;
+  const int* pages_of(std::int64_t span) const {
+    const int* first = any() ? &pages(span * pages_per_span) : nullptr;
     return first != nullptr && *first != too_many_pages ? first : nullptr;
   }
 
   /// A span's pages, one to a lane.
   template <class Warp>
-  KOKKOS_FORCEINLINE_FUNCTION PerLane<Index, Warp> table(const Warp& warp,
-                                                         std::int64_t span) const {
-    PerLane<Index, Warp> held;
+  KOKKOS_FORCEINLINE_FUNCTION PerLane<int, Warp> table(const Warp& warp, std::int64_t span) const {
+    PerLane<int, Warp> held;
     for (int lane : warp) {
-      held[lane] = any() ? load(pages(span * pages_per_span + lane % pages_per_span))
-                         : Index{too_many_pages};
+      held[lane] =
+          any() ? load(pages(span * pages_per_span + lane % pages_per_span)) : int{too_many_pages};
     }
     return held;
   }
 
   /// Every lane must call.
   template <class Warp>
-  KOKKOS_FORCEINLINE_FUNCTION static Index decode(const Warp& warp,
-                                                  const PerLane<Index, Warp>& held, Index code) {
-    return warp.read(held, static_cast<int>(code >> page_bits)) + code;
+  KOKKOS_FORCEINLINE_FUNCTION static int decode(const Warp& warp, const PerLane<int, Warp>& held,
+                                                int code) {
+    return warp.read(held, code >> page_bits) + code;
   }
 };
 
 template <class Graph>
 struct EncodeColumns {
-  using Index = typename Graph::Index;
-  using Narrow = NarrowColumns<Index>;
+  using Narrow = NarrowColumns;
 
   Graph A;
   Array<Boundary<Graph>> starts;
@@ -67,32 +64,32 @@ struct EncodeColumns {
 
   template <class Warp>
   KOKKOS_FUNCTION void operator()(const Warp& warp, std::int64_t span) const {
-    PerLane<Index, Warp> held;
+    PerLane<int, Warp> held;
     for (int lane : warp) held[lane] = 0;
     const bool fits = encode(warp, starts(span).position, starts(span + 1).position, held);
     for (int lane : warp) {
       if (lane >= Narrow::pages_per_span) continue;
       narrow.pages(span * Narrow::pages_per_span + lane) =
-          fits ? held[lane] - (lane << page_bits) : Index{Narrow::too_many_pages};
+          fits ? held[lane] - (lane << page_bits) : int{Narrow::too_many_pages};
     }
   }
 
   template <class Warp>
   KOKKOS_FUNCTION bool encode(const Warp& warp, std::int64_t begin, std::int64_t end,
-                              PerLane<Index, Warp>& held) const {
+                              PerLane<int, Warp>& held) const {
     int used = 0;
     for (std::int64_t first = begin; first < end; first += Warp::lanes) {
-      PerLane<Index, Warp> page;
+      PerLane<int, Warp> page;
       PerLane<unsigned, Warp> code;
       for (int lane : warp) {
-        const Index column = A.column(A.first + lesser(first + lane, end - 1));
+        const auto column = static_cast<int>(A.column(A.first + lesser(first + lane, end - 1)));
         code[lane] = static_cast<unsigned>(column) & Narrow::within_page;
-        page[lane] = column - static_cast<Index>(code[lane]);
+        page[lane] = column - static_cast<int>(code[lane]);
       }
       // One distinct page at a time: find it in the table, or add it.
       auto waiting = warp.ballot([](int) { return true; });
       while (waiting != 0) {
-        const Index wanted = warp.read(page, highest_bit(waiting));
+        const int wanted = warp.read(page, highest_bit(waiting));
         const auto found =
             warp.ballot([&](int lane) { return lane < used && held[lane] == wanted; });
         const int slot = found != 0 ? highest_bit(found) : used++;

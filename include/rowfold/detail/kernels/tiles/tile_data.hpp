@@ -21,7 +21,7 @@ struct TileData {
   Array<Boundary<typename Matrix::Graph>> starts;
   BitArray row_ends;
   BitArray filled_rows;  ///< Left out if no row is empty.
-  NarrowColumns<typename Matrix::Index> narrow;
+  NarrowColumns narrow;
   CutRows<typename Matrix::Scalar> cut_rows;
 
   void lay_out(Carver& carve, const Statistics& statistics, const Spans& cut, bool narrows) {

@@ -35,7 +35,7 @@ template <class Matrix, class Ops, class Values = LiveValues>
 struct TilesKernel {
   using Y = typename Ops::Y;
   using Index = typename Matrix::Index;
-  using Narrow = NarrowColumns<Index>;
+  using Narrow = NarrowColumns;
   static constexpr int run = run_for<Y>;
 
   template <class Warp>
@@ -100,7 +100,7 @@ struct TilesKernel {
   /// Returns the bits of the tile's row ends.
   template <class Warp, class Source>
   KOKKOS_FORCEINLINE_FUNCTION PerLane<unsigned, Warp> load_tile(
-      const Warp& warp, std::int64_t position, const PerLane<Index, Warp>& pages,
+      const Warp& warp, std::int64_t position, const PerLane<int, Warp>& pages,
       const Source& source, Tile<Matrix, Warp, run>& tile) const {
     const bool narrow = pages[0] != Narrow::too_many_pages;
     if (narrow) {
@@ -116,7 +116,8 @@ struct TilesKernel {
       bits[lane] = data.row_ends.from(position, first) & ((1U << own) - 1);
       if (!narrow) continue;
       ROWFOLD_UNROLL
-      for (Index& column : tile.columns[lane].at) column = Narrow::decode(warp, pages, column);
+      for (Index& column : tile.columns[lane].at)
+        column = Narrow::decode(warp, pages, static_cast<int>(column));
     }
     return bits;
   }
