@@ -68,9 +68,9 @@ bool wants_slices(const Problem& problem, const Options& options) {
     return false;
   }
   // On short rows more padding pays, if it costs no time on memory or if AVX2 slows the rivals.
-  // Below three entries, to scatter y costs more than AVX2's slices save.
+  // Below three entries, to scatter y costs more than slices save.
   const bool padding_pays =
-      is_cached(problem, limits) || (has_only_avx2(problem) && rows.mean() >= 3);
+      (is_cached(problem, limits) || has_only_avx2(problem)) && rows.mean() >= 3;
   if (padding_pays && rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
       padding(problem) < limits.avx2_sell_padding) {
     return true;
@@ -79,6 +79,14 @@ bool wants_slices(const Problem& problem, const Options& options) {
   return padding(problem) < limits.sell_padding ||
          (has_even_rows(rows, limits) && rows.repeated_rows > limits.sell_repeated &&
           !is_cached(problem, limits));
+}
+
+bool wants_panels(const Problem& problem, const Options& options) {
+  // With an x of up to 8 times a core's L2 cache, panels mostly lost, on a Xeon and on an EPYC.
+  // From 16 times on they gained 20 to 75%.
+  const auto x_bytes = static_cast<std::size_t>(problem.statistics.cols * problem.use.y_bytes);
+  return x_bytes > 12 * problem.device.cache_bytes && !options.deterministic &&
+         is_scattered(problem, thresholds_for(problem)) && repays(options, panels_set_up);
 }
 
 /// Slices fetch each vector by itself, and each complex number. Only on short rows or diagonals
@@ -161,8 +169,7 @@ std::vector<Choice> rank(const Request& request) {
     choices.push_back({copying, "each entry finds all its vectors in one line of a copy of x"});
   }
   const bool may_pack = request.may_pack() && !problem.use.interleaved;
-  if (may_pack && is_scattered(problem, thresholds_for(problem)) && !options.deterministic &&
-      repays(options, panels_set_up)) {
+  if (may_pack && wants_panels(problem, options)) {
     choices.push_back(
         {configured<Panels>(request), "the columns are scattered, so x is better read in order"});
   }

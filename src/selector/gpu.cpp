@@ -81,6 +81,10 @@ class Ranking {
       add<Sell>(percent(rows_.shifted_rows) + " of the rows lie on shared diagonals");
     } else if (rows_.repeated_rows > limits_.sell_repeated) {
       add<Sell>(percent(rows_.repeated_rows) + " of the rows repeat the row above");
+    } else if (longest_ > limits_.sell_longest && !is_scattered(problem_, limits_) &&
+               padding(problem_) < 1.1 * limits_.sell_padding) {
+      // On an H200, sell gained a fifth with a padding of 1.11, and nothing with 1.26.
+      add<Sell>("the rows are even and need little padding");
     }
   }
 

@@ -47,7 +47,7 @@ Statistics stencil() {
 }
 
 Statistics scattered() {
-  Statistics made = even_rows(2'000'000, 20);
+  Statistics made = even_rows(4'000'000, 20);
   made.locality = 0.01;
   made.pages = 200;
   return made;
@@ -98,6 +98,22 @@ TEST(Selector, PacksRepeatedRowsOnlyIfTheyFillTheCard) {
     coarse.repeated_rows = 0.83;
     EXPECT_EQ(best(on(gpu, coarse), packing()).named(), kernel);
   }
+}
+
+TEST(Selector, PacksAMeshOnACardIfItsRowsAreNearlyEqual) {
+  for (const auto& [percent, kernel] : {std::pair{111, "sell"}, {126, "tiles"}}) {
+    Statistics mesh = even_rows(750'000, 15);
+    mesh.slice_steps = mesh.slice_steps * percent / 100;
+    EXPECT_EQ(best(on(gpu, mesh), packing()).named(), kernel);
+  }
+}
+
+TEST(Selector, GivesACpuPanelsOnlyIfXFarOutgrowsItsCache) {
+  Statistics shuffled = scattered();
+  EXPECT_EQ(best(on(cpu, shuffled), packing()).named(), "panels");
+  shuffled.cols = 1'000'000;
+  EXPECT_EQ(best(on(cpu, shuffled), packing()).named(), "row-blocks");
+  EXPECT_EQ(best(on(avx2_cpu, shuffled), packing()).named(), "panels");
 }
 
 TEST(Selector, GivesAHandleOnlyKernelsThatFollowThePattern) {

@@ -33,11 +33,11 @@ def moves(text):
 
 
 def even_matrix(name, length, group="real"):
-    """Large, with local columns and equal rows: one for tiles, by the built-in thresholds."""
+    """Large, with local columns and even rows: one for tiles, by the built-in thresholds."""
     rows = 1_000_000
     sizes = {"matrix": name, "group": group, "rows": rows, "cols": rows, "nnz": rows * length}
     zeros = dict.fromkeys(("empty_rows", "spread", "shifted_rows", "repeated_rows"), 0)
-    rest = {"longest": length, "slice_steps": rows * length // 32, "locality": 1, "pages": 1}
+    rest = {"longest": length, "slice_steps": rows * length // 24, "locality": 1, "pages": 1}
     return {**sizes, **zeros, **rest, "lanes": 32}
 
 
