@@ -12,7 +12,13 @@ def main() -> int:
     clang_tidy, build, jobs = sys.argv[1:]
     commands = json.loads(Path(build, "compile_commands.json").read_text())
     # clang-tidy would check a file again for each scalar type that it is compiled for.
-    ours = {entry["file"]: entry for entry in commands if not entry["file"].startswith(build)}
+    sources = {entry["file"]: entry for entry in commands}
+    # Of the files that the build writes, only those that join several sources hold code of ours.
+    ours = {
+        file: entry
+        for file, entry in sources.items()
+        if not file.startswith(build) or "/Unity/" in file
+    }
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "compile_commands.json").write_text(json.dumps(list(ours.values())))

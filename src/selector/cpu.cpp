@@ -76,6 +76,8 @@ bool wants_slices(const Problem& problem, const Options& options) {
     return true;
   }
   if (rows.mean() < limits.sell_mean) return false;
+  // Long rows fill registers by themselves. On a Xeon, slices gained at 43 entries and lost at 104.
+  if (rows.mean() > 64 && rows.shifted_rows + rows.repeated_rows < 0.5) return false;
   return padding(problem) < limits.sell_padding ||
          (has_even_rows(rows, limits) && rows.repeated_rows > limits.sell_repeated &&
           !is_cached(problem, limits));

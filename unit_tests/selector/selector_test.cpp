@@ -116,6 +116,11 @@ TEST(Selector, GivesACpuPanelsOnlyIfXFarOutgrowsItsCache) {
   EXPECT_EQ(best(on(avx2_cpu, shuffled), packing()).named(), "panels");
 }
 
+TEST(Selector, LeavesLongIrregularRowsUnpackedOnACpu) {
+  EXPECT_EQ(best(on(cpu, even_rows(30'000, 40)), packing()).named(), "sell");
+  EXPECT_EQ(best(on(cpu, even_rows(30'000, 100)), packing()).named(), "row-blocks");
+}
+
 TEST(Selector, GivesAHandleOnlyKernelsThatFollowThePattern) {
   Statistics repeating = even_rows(6'000, 60);
   repeating.adjacent = repeating.repeated_rows = 0.9;
