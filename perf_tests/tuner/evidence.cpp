@@ -141,7 +141,7 @@ void check_run(const Json& run, const Json& first) {
 Method choose(const detail::Problem& problem, const std::string& contender) {
   Options options = contender == plans[0] ? Options() : bench::packed_options();
   if (contender.rfind(named, 0) == 0) options.kernel = contender.substr(named.size());
-  const detail::KernelTraits& traits = traits_of(first_choice(problem, options));
+  const detail::KernelTraits traits = traits_of(first_choice(problem, options));
   return {traits.name, traits.strategy};
 }
 
