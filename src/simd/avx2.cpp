@@ -74,8 +74,8 @@ struct Common {
   /// Of the codes that fill a register.
   template <class Code>
   static bool all_equal(const Code* codes) {
-    const __m256i all = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes));
-    const __m128i low = _mm256_castsi256_si128(all);
+    const __m256i loaded = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(codes));
+    const __m128i low = _mm256_castsi256_si128(loaded);
     const __m256i first =
         sizeof(Code) == 1 ? _mm256_broadcastb_epi8(low) : _mm256_broadcastw_epi16(low);
     return _mm256_movemask_epi8(_mm256_cmpeq_epi8(all, first)) == -1;
