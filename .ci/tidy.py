@@ -24,7 +24,7 @@ def main() -> int:
         Path(folder, "compile_commands.json").write_text(json.dumps(list(ours.values())))
 
         def is_clean(source: str) -> bool:
-            command = [clang_tidy, "--quiet", "-p", folder, source]
+            command = [clang_tidy, "--quiet", "--config-file=.clang-tidy", "-p", folder, source]
             checked = subprocess.run(command, capture_output=True, text=True, check=False)
             if checked.returncode != 0:
                 print(checked.stdout or checked.stderr, flush=True)

@@ -78,7 +78,7 @@ struct Common {
     const __m128i low = _mm256_castsi256_si128(loaded);
     const __m256i first =
         sizeof(Code) == 1 ? _mm256_broadcastb_epi8(low) : _mm256_broadcastw_epi16(low);
-    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(all, first)) == -1;
+    return _mm256_movemask_epi8(_mm256_cmpeq_epi8(loaded, first)) == -1;
   }
 
   /// The nth set bit alone, counting from 0, or zero.
