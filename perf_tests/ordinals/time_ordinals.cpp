@@ -46,16 +46,14 @@ Call product(const detail::FileMatrix& file, const std::optional<Options>& optio
   return [=] { plan->apply(Exec(), "N", 1, x, 0, y); };
 }
 
-/// After calls that take as long, and fill the caches.
 double seconds(const Call& call, int calls) {
-  Kokkos::Timer timer;
-  for (int done = 0; done < 2 * calls; ++done) {
-    call();
-    if (done + 1 != calls) continue;
+  const auto batch = [&] {
+    for (int done = 0; done < calls; ++done) call();
     Kokkos::fence();
-    timer.reset();
-  }
-  Kokkos::fence();
+  };
+  batch();  // It fills the caches.
+  const Kokkos::Timer timer;
+  batch();
   return timer.seconds() / calls;
 }
 

@@ -31,13 +31,16 @@ auto steps_from(double value) {
   return steps;
 }
 
+/// By plan.
+using Summaries = std::map<std::string, Summary>;
+
 /// Zero for a move that deepens a worst case, leads to untimed methods, or helps only one family,
 /// to which it would be tuned.
-double gain_of(const std::vector<Trial>& trials, const Thresholds& from, const Thresholds& to) {
+double gain_of(const std::vector<Trial>& trials, const Summaries& from, const Thresholds& to) {
   double gain = 1;
   std::set<std::string> helped;
-  for (const char* plan : plans) {
-    const Summary before = summarise(trials, from, plan), after = summarise(trials, to, plan);
+  for (const auto& [plan, before] : from) {
+    const Summary after = summarise(trials, to, plan);
     if (after.worst < before.worst || after.untimed > before.untimed) return 0;
     gain *= after.score / before.score;
     for (const auto& [trial, ratio] : after.ratios) {
@@ -48,13 +51,15 @@ double gain_of(const std::vector<Trial>& trials, const Thresholds& from, const T
 }
 
 std::optional<Thresholds> best_move(const std::vector<Trial>& trials, const Thresholds& from) {
+  Summaries now;
+  for (const char* plan : plans) now[plan] = summarise(trials, from, plan);
   std::optional<Thresholds> best;
   double best_gain = least_gain;
   for (const detail::Key& key : keys_of(trials.front().problem.device.kind)) {
     for (const double step : steps_from(from.*key.member)) {
       Thresholds moved = from;
       moved.*key.member = step;
-      if (const double gain = gain_of(trials, from, moved); gain > best_gain) {
+      if (const double gain = gain_of(trials, now, moved); gain > best_gain) {
         best = moved;
         best_gain = gain;
       }
