@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdlib>
 #include <stdexcept>
-#include <string_view>
 
 namespace rowfold::petsc {
 
@@ -34,9 +33,8 @@ Settings Settings::read() {
   PetscBool waits = PETSC_FALSE;
   check(PetscOptionsGetInt(nullptr, nullptr, "-mat_rowfold_wait", &wait, &waits));
   if (wait < 0) throw std::runtime_error("rowfold: -mat_rowfold_wait must not be negative");
-  const char* audits = std::getenv("ROWFOLD_CHECK");
   return {kernel.data(), waits || kernel[0] != '\0' ? std::optional(wait) : std::nullopt,
-          audits != nullptr && *audits != '\0' && std::string_view(audits) != "0"};
+          detail::checks_everything()};
 }
 
 Lane::Lane(Subject& subject, const Settings& settings)
