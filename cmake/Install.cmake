@@ -36,8 +36,8 @@ include(GNUInstallDirs)
 set(rowfold_package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rowfold)
 
 write_basic_package_version_file(rowfoldConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/FindxxHash.cmake cmake/Kokkos.cmake cmake/rowfoldConfig.cmake
-              ${PROJECT_BINARY_DIR}/rowfoldConfigVersion.cmake
+install(FILES cmake/FindxxHash.cmake cmake/Kokkos.cmake cmake/KokkosKernelsBackEnd.cmake
+              cmake/rowfoldConfig.cmake ${PROJECT_BINARY_DIR}/rowfoldConfigVersion.cmake
         DESTINATION ${rowfold_package_folder})
 install(DIRECTORY include/rowfold ${PROJECT_BINARY_DIR}/include/rowfold TYPE INCLUDE
         FILES_MATCHING PATTERN *.hpp)

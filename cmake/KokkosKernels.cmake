@@ -1,9 +1,7 @@
 # Offers an installed Kokkos Kernels, if there is one, to the including folder as
 # rowfold_kokkos_kernels. Only the benchmark, tests and examples use it.
 
-# The system's Kokkos Kernels fits only the system's Kokkos, so look beside that, or where told.
-find_package(KokkosKernels CONFIG QUIET HINTS ${Kokkos_DIR}/../KokkosKernels
-             NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
+rowfold_find_kokkos_kernels()
 if(NOT KokkosKernels_FOUND)
   return()
 endif()
