@@ -23,3 +23,4 @@ else()
 endif()
 
 add_subdirectory(drop_in)
+add_subdirectory(kokkos_kernels)
