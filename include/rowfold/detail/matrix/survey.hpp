@@ -110,12 +110,18 @@ struct Survey {
     if (!sound(A.row_begin(0), A.row_begin(A.rows))) return;
     const std::int64_t begin = A.row_begin(0) + index * chunk;
     const std::int64_t end = lesser(begin + chunk, A.row_begin(A.rows));
-    std::int64_t bad = Tally::none;
-    for (std::int64_t position = begin; position < end; ++position) {
-      const std::int64_t column = A.column(position);
-      if (column < 0 || column >= A.cols) bad = lesser(bad, position);
-    }
-    if (bad != Tally::none) tally.fault = lesser(tally.fault, A.rows + bad);
+    // In the columns' own width and without a branch, so that a CPU checks several at once.
+    using Index = typename Graph::Index;
+    const auto last = static_cast<Index>(A.cols - 1);
+    const auto is_bad = [&](std::int64_t position) {
+      return (A.column(position) < 0) | (A.column(position) > last);
+    };
+    Index any = 0;
+    for (std::int64_t position = begin; position < end; ++position) any |= is_bad(position);
+    if (any == 0) return;
+    std::int64_t position = begin;
+    while (!is_bad(position)) ++position;
+    tally.fault = lesser(tally.fault, A.rows + position);
   }
 
   KOKKOS_FUNCTION void sample_entry(std::int64_t job, Tally& tally) const {
