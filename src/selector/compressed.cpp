@@ -37,7 +37,8 @@ bool suits_slices(const Problem& problem, const AnyKernel& rival) {
   if (problem.device.gpu()) return rows.mean() >= 8 || padding(problem) < 1.6;
   // AVX2 decodes too slowly to make up for padding that a packed plan would not accept.
   if (has_only_avx2(problem)) return std::holds_alternative<Sell>(rival);
-  // Dense runs need no gathers, which saves a CPU more than codes do.
+  // Blocks and dense runs need no gathers, which saves a CPU more than codes do.
+  if (std::holds_alternative<PackedBlocks>(rival)) return false;
   const auto* dense = std::get_if<DenseRows>(&rival);
   return dense == nullptr || !dense->lists_runs;
 }
@@ -81,16 +82,18 @@ std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
 }  // namespace
 
 void add_compressed(const Request& request, std::vector<Choice>& choices) {
+  // A better order, if there is one, saves more than any of these.
+  const auto rival = choices.begin() + (traits_of(choices.front().kernel).has(tentative) ? 1 : 0);
   const char* against = objection(request);
   const std::vector<Choice> forms =
-      against == nullptr ? forms_for(request, choices.front().kernel) : std::vector<Choice>();
+      against == nullptr ? forms_for(request, rival->kernel) : std::vector<Choice>();
   if (forms.empty()) {
     for (Choice& choice : choices) {
       choice.reason += std::string("; no value is compressed, since ") +
                        (against != nullptr ? against : "no form would be faster on such a matrix");
     }
   }
-  choices.insert(choices.begin(), forms.begin(), forms.end());
+  choices.insert(rival, forms.begin(), forms.end());
 }
 
 }  // namespace rowfold::detail

@@ -8,6 +8,8 @@ namespace {
 
 constexpr Investment segments_set_up{15, 0.2};
 constexpr Investment dense_set_up{6, 0.25};
+constexpr Investment blocks_set_up{15, 0.3};
+constexpr Investment reordering_set_up{200, 0.4};
 constexpr Investment sell_set_up{60, 0.3};
 constexpr Investment panels_set_up{90, 0.3};
 constexpr Investment private_sums_set_up{1, 0.3};
@@ -78,6 +80,9 @@ bool wants_slices(const Problem& problem, const Options& options) {
   if (rows.mean() < limits.sell_mean) return false;
   // Long rows fill registers by themselves. On a Xeon, slices gained at 43 entries and lost at 104.
   if (rows.mean() > 64 && rows.shifted_rows + rows.repeated_rows < 0.5) return false;
+  // Sorted, the rows of coarse levels and of quadratic elements need only a tenth of padding.
+  const bool sorts_well = rows.spread < 0.7 * rows.mean() && rows.shifted_rows < 0.5;
+  if (rows.mean() >= 12 && sorts_well && !has_only_avx2(problem)) return true;
   return padding(problem) < limits.sell_padding ||
          (has_even_rows(rows, limits) && rows.repeated_rows > limits.sell_repeated &&
           !is_cached(problem, limits));
@@ -133,6 +138,42 @@ bool is_threaded(const Problem& problem) {
   return problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
 }
 
+/// A block's column takes one step, however few rows it has. Gathers make the rivals faster.
+bool wants_blocks(const Request& request) {
+  const Problem& problem = request.problem;
+  const Statistics& rows = problem.statistics;
+  if (problem.use.vectors > 1 || !has_real_routines(problem) || rows.nnz > UINT32_MAX) return false;
+  // A group is never shared between threads.
+  const std::int64_t group = rows.longest * simd::largest_group;
+  if (is_threaded(problem) && group * problem.device.processors * 2 > rows.nnz) return false;
+  // Only A was sampled. Its transpose repeats a row where A has two columns side by side.
+  if (request.route == Route::stored && rows.adjacent < 0.45) return false;
+  return rows.repeated_rows > (problem.device.gathers ? 0.45 : 0.25) && rows.mean() >= 8 &&
+         rows.shifted_rows < 0.25 && repays(request.options, blocks_set_up);
+}
+
+/// Whether A may be a mesh whose nodes are in no order, and x is over `caches` times a core's own.
+bool wants_reordering(const Request& request, double caches) {
+  const Problem& problem = request.problem;
+  const Statistics& rows = problem.statistics;
+  if (request.route != Route::direct || rows.rows != rows.cols || problem.use.vectors > 1 ||
+      !has_routines(problem) || rows.spread > rows.mean() ||
+      !repays(request.options, reordering_set_up)) {
+    return false;
+  }
+  // The samples are of 256 entries, of which so many start a new piece of x.
+  const double pieces = 256 * (1 - rows.repeated_rows) * (1 - rows.adjacent);
+  const auto x_bytes = static_cast<double>(rows.cols * problem.use.y_bytes);
+  return rows.pages > std::max(0.4 * pieces, 8.0) &&
+         x_bytes > caches * static_cast<double>(problem.device.cache_bytes);
+}
+
+template <class Inner>
+Choice reordered(const Request& request, const Inner& inner) {
+  return {Reordered<Inner>{{}, inner, request.problem.use.y_bytes},
+          "the rows are renumbered, so that each finds its part of x nearby"};
+}
+
 bool wants_private_sums(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
@@ -171,6 +212,12 @@ std::vector<Choice> rank(const Request& request) {
     choices.push_back({copying, "each entry finds all its vectors in one line of a copy of x"});
   }
   const bool may_pack = request.may_pack() && !problem.use.interleaved;
+  if (may_pack && wants_blocks(request)) {
+    if (wants_reordering(request, 12)) choices.push_back(reordered(request, PackedBlocks()));
+    choices.push_back({PackedBlocks(), "A is made of dense blocks, whose columns fill a register"});
+  } else if (may_pack && wants_reordering(request, problem.statistics.mean() < 10 ? 12 : 2)) {
+    choices.push_back(reordered(request, Sell{{}, true}));
+  }
   if (may_pack && wants_panels(problem, options)) {
     choices.push_back(
         {configured<Panels>(request), "the columns are scattered, so x is better read in order"});

@@ -155,7 +155,8 @@ std::vector<Route> routes_for(const Problem& problem, const Options& options) {
 }
 
 AnyKernel first_choice(const Problem& problem, const Options& options) {
-  return choices_for({problem, options}).front().kernel;
+  const std::vector<Choice> choices = choices_for({problem, options});
+  return choices[traits_of(choices.front().kernel).has(tentative) ? 1 : 0].kernel;
 }
 
 std::vector<Choice> select(const Problem& problem, const Options& options, Route route) {

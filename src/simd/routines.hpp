@@ -7,6 +7,7 @@
 #include "compressed_rows.hpp"
 #include "decode.hpp"
 #include "dense_runs.hpp"
+#include "groups.hpp"
 #include "half_blocks.hpp"
 #include "interleave.hpp"
 #include "narrow.hpp"
@@ -100,7 +101,7 @@ struct RealRoutines {
 
   static constexpr Routines<A, T> all() {
     Routines<A, T> all{any_rows,         blocks<V, A, T>,  any_segments, any_slices,
-                       scatter<V, A, T>, interleave<V, T>, wide_rows};
+                       scatter<V, A, T>, interleave<V, T>, wide_rows,    groups<V, A, T>};
     if constexpr (std::is_same_v<A, T>) {
       all.classes = CompressedRows<V, T>::classes;
       all.diagonals = CompressedRows<V, T>::diagonals;

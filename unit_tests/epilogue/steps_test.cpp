@@ -159,7 +159,8 @@ TEST_P(LargeSteps, AreExact) {
 std::vector<Method> stealing_methods() {
   return {row_blocks("rows", detail::PlainRows()),
           row_blocks("segments", detail::SegmentedRows{{}, {30000, 1024}}),
-          {"sell", named("sell", true)}};
+          {"sell", named("sell", true)},
+          trying({detail::PackedBlocks()}, "packed-blocks")};
 }
 
 std::vector<Method> planned_methods() {
@@ -171,6 +172,8 @@ std::vector<Method> planned_methods() {
     for (const char* fusing : {"tiles", "checked-tiles", "slices", "sell", "row-blocks"}) {
       if (method.options->kernel == fusing) methods.push_back(method);
     }
+    if (method.name == "packed-blocks" || method.name == "reordered-sell")
+      methods.push_back(method);
   }
   return methods;
 }

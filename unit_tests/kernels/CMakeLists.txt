@@ -1,7 +1,7 @@
 add_executable(rowfold_kernels_test
-  cases_test.cpp compress_test.cpp kernels_test.cpp property_test.cpp wide_ordinals_test.cpp
-  ../epilogue/steps_test.cpp ../parallel/stealing_test.cpp ../plan/changes_test.cpp ../plan/options_test.cpp
-  ../plan/tune_test.cpp ../selector/selector_test.cpp ../simd/routines_test.cpp
+  cases_test.cpp compress_test.cpp kernels_test.cpp meshes_test.cpp property_test.cpp
+  wide_ordinals_test.cpp ../epilogue/steps_test.cpp ../parallel/stealing_test.cpp
+  ../plan/changes_test.cpp ../plan/options_test.cpp ../plan/tune_test.cpp ../selector/selector_test.cpp ../simd/routines_test.cpp
   ../simd/vector_state_test.cpp ../support/types_compact_complex.cpp
   ../support/types_complex_doubles.cpp ../support/types_doubles.cpp
   ../support/types_floats.cpp ../support/types_integers.cpp)
@@ -11,8 +11,9 @@ set_source_files_properties(../selector/selector_test.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src
   COMPILE_DEFINITIONS ROWFOLD_TUNING_SAMPLES="${PROJECT_SOURCE_DIR}/unit_tests/selector/data")
 # The kernels that these call are compiled in types_*.cpp.
-rowfold_unoptimised(cases_test.cpp compress_test.cpp ../parallel/stealing_test.cpp ../plan/changes_test.cpp ../plan/options_test.cpp
-                    ../plan/tune_test.cpp ../selector/selector_test.cpp)
+rowfold_unoptimised(cases_test.cpp compress_test.cpp meshes_test.cpp ../parallel/stealing_test.cpp
+                    ../plan/changes_test.cpp ../plan/options_test.cpp ../plan/tune_test.cpp
+                    ../selector/selector_test.cpp)
 # Each of these compiles an engine, which takes twice as long at -O3.
 if(NOT Kokkos_ENABLE_CUDA)
   set_property(SOURCE ../support/types_complex_doubles.cpp ../support/types_integers.cpp

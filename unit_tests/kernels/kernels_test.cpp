@@ -186,7 +186,8 @@ std::vector<Method> vectorized() {
     }
   }
   for (const Method& method : reshaped_methods()) {
-    if (method.options->kernel == "row-blocks" || method.name == "sell-sorted") {
+    if (method.options->kernel == "row-blocks" || method.name == "sell-sorted" ||
+        method.name == "packed-blocks") {
       methods.push_back(method);
     }
   }

@@ -48,6 +48,7 @@ Statistics stencil() {
 
 Statistics scattered() {
   Statistics made = even_rows(4'000'000, 20);
+  made.cols += 1;  // Or a CPU would try to reorder it.
   made.locality = 0.01;
   made.pages = 200;
   return made;
@@ -114,6 +115,28 @@ TEST(Selector, GivesACpuPanelsOnlyIfXFarOutgrowsItsCache) {
   shuffled.cols = 1'000'000;
   EXPECT_EQ(best(on(cpu, shuffled), packing()).named(), "row-blocks");
   EXPECT_EQ(best(on(avx2_cpu, shuffled), packing()).named(), "panels");
+}
+
+TEST(Selector, TriesToReorderASquareMatrixWithScatteredColumns) {
+  Statistics square = scattered();
+  square.cols = square.rows;
+  const auto choices = select(on(cpu, square), packing(), Route::direct);
+  EXPECT_TRUE(std::holds_alternative<Reordered<Sell>>(choices[0].kernel));
+  EXPECT_STREQ(choices[1].name(), "panels");
+  Options brief = packing();
+  brief.expected_calls = 400;
+  EXPECT_EQ(best(on(cpu, square), brief).named(), "panels");
+  EXPECT_EQ(best(on(cpu, even_rows(4'000'000, 20)), packing()).strategy(), "");
+}
+
+TEST(Selector, PacksRepeatedRowsInBlocksOnACpu) {
+  Statistics solid = even_rows(400'000, 45);
+  solid.repeated_rows = solid.adjacent = 0.67;
+  EXPECT_EQ(best(on(cpu, solid), packing()).strategy(), "packed");
+  EXPECT_NE(best(on(cpu, solid)).strategy(), "packed");
+  solid.repeated_rows = 0.3;
+  EXPECT_NE(best(on(cpu, solid), packing()).strategy(), "packed");
+  EXPECT_EQ(best(on(avx2_cpu, solid), packing()).strategy(), "packed");
 }
 
 TEST(Selector, LeavesLongIrregularRowsUnpackedOnACpu) {
@@ -230,12 +253,12 @@ TEST(Selector, KeepsAvx2sSegmentsForTinyOrShortUnevenRows) {
   EXPECT_TRUE(best(on(cpu, longer)).segmented());
 }
 
-TEST(Selector, PadsShortRowsFurtherForAvx2) {
+TEST(Selector, PadsShortRowsFurtherForAvx2AndSortsLongerOnesForAvx512) {
   for (const std::int64_t length : {4, 40}) {
     Statistics ragged = even_rows(1'000'000, length);
     ragged.slice_steps += ragged.slice_steps / 2;
     EXPECT_EQ(best(on(avx2_cpu, ragged), packing()).named(), length == 4 ? "sell" : "row-blocks");
-    EXPECT_EQ(best(on(cpu, ragged), packing()).named(), "row-blocks");
+    EXPECT_EQ(best(on(cpu, ragged), packing()).named(), length == 4 ? "row-blocks" : "sell");
   }
 }
 
@@ -356,7 +379,7 @@ TEST(Selector, TriesTheCompressedFormsThatCouldPay) {
   EXPECT_EQ(std::get<MirroredBlocks>(second(gpu)).size, 3);
   options.deterministic = true;
   EXPECT_TRUE(std::holds_alternative<Sell>(second(gpu)));
-  EXPECT_EQ(std::get<HostMirroredBlocks>(second(cpu)).size, 3);
+  EXPECT_EQ(std::get<HostMirroredBlocks>(best(on(cpu, blocks), options).kernel).size, 3);
   options.expected_calls = 10;
   EXPECT_THAT(best(on(gpu, stencil()), options).reason, HasSubstr("would not repay"));
 }
@@ -390,7 +413,7 @@ TEST(Selector, UsesTheDensePartsOfLongRowsOnACpu) {
   EXPECT_EQ(dense(avx2_cpu, rows), "runs");
   rows.repeated_rows = 0.66;
   EXPECT_EQ(dense(cpu, rows), "groups");
-  EXPECT_EQ(dense(avx2_cpu, rows, packing()), "runs");
+  EXPECT_EQ(dense(avx2_cpu, rows), "runs");
   EXPECT_EQ(dense(portable_cpu, rows), "nothing");
 }
 

@@ -68,6 +68,9 @@ std::vector<Method> reshaped_methods() {
   }
   methods.push_back(trying({RowClasses{{}, 16, 1}}, "row-classes"));
   methods.push_back(trying({MirroredDiagonals{}}, "mirrored-diagonals"));
+  methods.push_back(trying({PackedBlocks{}}, "packed-blocks"));
+  methods.push_back(trying({Reordered<Sell>{{}, {}, 16, 1, 1e3}}, "reordered-sell"));
+  methods.push_back(trying({Reordered<PackedBlocks>{{}, {}, 8, 1, 1e3}}, "reordered-blocks"));
   methods.push_back(reshaped<Panels>("small", [](auto& own) { own = {{}, 30, 7}; }));
   methods.push_back(reshaped<Panels>("beyond-scratch", [](auto& own) { own.panel_slots = 16384; }));
   return methods;

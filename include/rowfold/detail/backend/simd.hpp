@@ -80,6 +80,20 @@ struct DenseRuns {
   const std::uint8_t* masks;
 };
 
+/// Where a group's rows, blocks and values start. See kernels/blocks/found_blocks.hpp.
+struct Group {
+  int row;
+  std::uint32_t block, value;
+};
+
+template <class A>
+struct Groups {
+  const Group* groups;
+  const int* columns;
+  const A* values;
+  int width;
+};
+
 /// How to sum the rows of contiguous vectors, with no plan data.
 enum class Loop {
   plain,
@@ -169,7 +183,8 @@ struct HalfBlocks {
   T* pending;
 };
 
-/// For a matrix of A and vectors of T. Complex numbers have no `blocks`, `segments` or Codes.
+/// For a matrix of A and vectors of T. Complex numbers have no `blocks`, `groups`, `segments` or
+/// Codes.
 template <class A, class T = A>
 struct Routines {
   /// These two finish a span's rows. The sums of the entries that follow the last go to `open`: one
@@ -187,6 +202,8 @@ struct Routines {
   /// `rows` for one real, contiguous vector and 64-bit columns. To narrow those first would take
   /// as long as this takes.
   T (*wide_rows)(const Rows<A>&, const std::int64_t* columns, const Vectors<T>&) = nullptr;
+  void (*groups)(const Groups<A>&, std::int64_t first, std::int64_t last,
+                 const Vectors<T>&) = nullptr;
 
   // The rest serve options.compress, and are null unless A and T are the same real type.
 

@@ -31,6 +31,7 @@ enum Ability {
   for_gpus = 256,
   for_cpus = 512,
   int_columns = 1024,  ///< Its form numbers rows and columns by int, whatever A's ordinals are.
+  tentative = 2048,    ///< Only building its form shows whether it suits A's pattern.
 };
 
 struct KernelTraits {

@@ -12,11 +12,11 @@
 
 namespace rowfold::detail {
 
-/// Whether a form that depends on A's values suits them.
+/// Whether a form suits A, if that takes building it to tell.
 struct ValueFit {
   /// If not, no kernel may read the form.
   bool pays = true;
-  /// What was found in the values, for people.
+  /// What was found in A, for people.
   std::string text = {};
   /// What a product reads of A, indices included.
   std::size_t bytes = 0;

@@ -84,12 +84,14 @@ Decision Engine<Exec, Scalar, Ordinal, Offset>::pick(const Exec& exec, const Mat
                                                      const Options& options, Use use) {
   OperatorMap<Exec, Matrix> map(exec, A, options);
   use.transposed = map.flips(use.transposed);
-  if (options.compress) {  // Only building a form shows whether it suits the values.
+  const auto by_building = [&] {  // Only that shows whether some forms suit A.
     map.options.tune = false;
     return map.entry_for(exec, use).decision;
-  }
+  };
+  if (options.compress) return by_building();
   const Planner<Exec, Matrix> planner(exec, map.matrix, map.options, map.hooks, use);
   const std::vector<Choice>& choices = planner.choices();
+  if (traits_of(choices.front().kernel).has(tentative)) return by_building();
   Decision decision{choices.front().name(), choices.front().reason, choices.front().bytes};
   if (options.tune && choices.size() > 1) {
     decision.reason +=

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowfold/detail/kernels/blocks/block_rows.hpp>
+#include <rowfold/detail/kernels/blocks/packed_blocks.hpp>
 #include <rowfold/detail/kernels/compressed/coded_slices.hpp>
 #include <rowfold/detail/kernels/compressed/coded_values.hpp>
 #include <rowfold/detail/kernels/compressed/host_mirrored_blocks.hpp>
@@ -10,6 +11,7 @@
 #include <rowfold/detail/kernels/compressed/row_classes.hpp>
 #include <rowfold/detail/kernels/host/row_blocks.hpp>
 #include <rowfold/detail/kernels/panels/panels.hpp>
+#include <rowfold/detail/kernels/reordered/reordered.hpp>
 #include <rowfold/detail/kernels/rows/lane_per_vector.hpp>
 #include <rowfold/detail/kernels/rows/row_per_thread.hpp>
 #include <rowfold/detail/kernels/rows/team_per_row.hpp>
@@ -29,7 +31,8 @@ using AnyKernel =
     std::variant<RowPerThread, TeamPerRow, NnzAtomic, MergePath, Tiles, Slices, PlainRows, Ell,
                  Sell, Panels, LanePerVector, ScannedRows, SegmentedRows, GroupedRows, DenseRows,
                  InterleavedRows, PrivateSums, BlockRows, CodedValues, CodedSlices, RowClasses,
-                 MirroredDiagonals, MirroredBlocks, HostMirroredBlocks, CheckedTiles>;
+                 MirroredDiagonals, MirroredBlocks, HostMirroredBlocks, CheckedTiles, PackedBlocks,
+                 Reordered<Sell>, Reordered<PackedBlocks>>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
 bool copies_columns(const AnyKernel& kernel);

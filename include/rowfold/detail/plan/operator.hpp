@@ -77,7 +77,9 @@ class Operator {
   const std::shared_ptr<const Transposed>& transpose() const { return transpose_; }
   /// Null unless its kernel compresses.
   const ValueFit* fit() const { return form_ && has(compresses) ? &form_->fit : nullptr; }
-  bool pays() const { return fit() == nullptr || fit()->pays; }
+  bool pays() const { return !form_ || form_->fit.pays; }
+  /// If it does not.
+  const std::string& objection() const { return form_->fit.text; }
 
   /// Whether products or refreshes write to its memory.
   bool has_workspace() const {

@@ -127,7 +127,7 @@ class Planner {
     }
   }
 
-  /// Empty if its memory cannot be had, or its form does not suit A's values.
+  /// Empty if its memory cannot be had, or its form does not suit A.
   std::optional<Made> attempt(Choice choice) {
     const std::string name = choice.name();
     const Route route = choice.route;
@@ -138,7 +138,8 @@ class Planner {
       Made made(exec_, matrix_, std::move(choice), statistics(route), options_.live_pattern);
       spare_transpose_ = made.pays() ? nullptr : made.transpose();
       if (made.pays()) return made;
-      failures_ += "; " + made.fit()->text + ", so " + name + " does not pay";
+      failures_ += "; " + made.objection() + ", so " +
+                   (made.fit() != nullptr ? name : "reordering") + " does not pay";
       return std::nullopt;
     } catch (const OutOfMemory&) {
       failure_ = std::current_exception();

@@ -81,7 +81,8 @@ std::vector<Route> routes_for(const Problem& problem, const Options& options);
 /// With options.tune, the others that it should time come after those.
 std::vector<Choice> select(const Problem& problem, const Options& options, Route route);
 
-/// The first of those for mode N, without the reasons, which take most of the time.
+/// The first of those for mode N that is sure to suit, without the reasons, which take most of the
+/// time.
 AnyKernel first_choice(const Problem& problem, const Options& options);
 
 /// A kernel that options.tune has timed, and its seconds.

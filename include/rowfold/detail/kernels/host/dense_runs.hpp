@@ -1,8 +1,9 @@
-// Consecutive rows with the same columns form a group, which fetches x once for all of them. A
-// dense run is up to eight consecutive columns of a group, whose piece of x one load fetches.
+// A group of rows fetches x once for all of them. A dense run is up to eight consecutive columns of
+// a group, whose piece of x one load fetches.
 #pragma once
 
 #include <rowfold/detail/backend/simd.hpp>
+#include <rowfold/detail/kernels/host/row_groups.hpp>
 #include <rowfold/detail/matrix/csr_ref.hpp>
 #include <rowfold/detail/matrix/form.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
@@ -34,15 +35,13 @@ struct DenseRunArrays {
 /// Finds the groups and counts their runs or, once there is room for them, lists them.
 template <class Graph>
 struct FindDenseRuns {
-  static constexpr std::int64_t rows_each = 240;
-
   Graph A;
   DenseRunArrays found;
   bool lists;
 
   void operator()(std::int64_t task) const {
-    const std::int64_t last = lesser((task + 1) * rows_each, A.rows);
-    for (std::int64_t row = task * rows_each; row < last; row += found.groups(row)) {
+    const std::int64_t last = lesser((task + 1) * grouped_rows, A.rows);
+    for (std::int64_t row = task * grouped_rows; row < last; row += found.groups(row)) {
       if (lists) {
         list(row);
       } else {
@@ -64,15 +63,8 @@ struct FindDenseRuns {
     }
   }
 
-  bool repeats(std::int64_t row, std::int64_t other) const {
-    const auto* entries = A.entries.data();
-    return std::equal(entries + A.row_begin(row), entries + A.row_end(row),
-                      entries + A.row_begin(other), entries + A.row_end(other));
-  }
-
   void count(std::int64_t row, std::int64_t last) const {
-    int size = 1;
-    while (size < simd::largest_group && row + size < last && repeats(row, row + size)) ++size;
+    const int size = group_size(A, row, last);
     std::fill_n(&found.groups(row), size, 0);
     found.groups(row) = static_cast<std::uint8_t>(size);
     if (found.starts.size() == 0) return;
@@ -115,7 +107,7 @@ struct DenseForm : BasicForm<Exec, Matrix> {
       const char* label = "rowfold::dense_runs";
       FindDenseRuns<typename Matrix::Graph> find{A, {}, false};
       DenseRunArrays& found = find.found;
-      const std::int64_t tasks = divide_up(A.rows, find.rows_each);
+      const std::int64_t tasks = divide_up(A.rows, grouped_rows);
       this->allocate(exec, label,
                      [&](Carver& carve) { found.lay_out_rows(carve, A.rows, kernel.lists_runs); });
       for_each_index(label, exec, tasks, find);
