@@ -1,6 +1,5 @@
 add_library(rowfold_test_support STATIC
-  blocks.cpp changes.cpp examples.cpp matrix.cpp methods.cpp
-  reference.cpp)
+  blocks.cpp changes.cpp examples.cpp laid.cpp matrix.cpp methods.cpp reference.cpp)
 target_include_directories(rowfold_test_support PUBLIC ..)
 target_link_libraries(rowfold_test_support PUBLIC rowfold::rowfold rowfold_test_main GTest::gmock)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "laid.hpp"
 #include "multiplier.hpp"
 #include "views.hpp"
 
@@ -13,46 +14,6 @@
 #include <utility>
 
 namespace rowfold::test {
-
-/// A call's x or y in device memory, in the call's layout.
-template <class T>
-class Laid {
- public:
-  Laid(const Vector& numbers, const Call& call)
-      : rows_(numbers.size() / call.vectors),
-        vectors_(call.vectors),
-        row_stride_((call.row_major ? vectors_ : 1) * (1 + call.gap)),
-        vector_stride_(call.row_major ? 1 : rows_ * row_stride_ + call.gap) {
-    Vector memory(numbers.empty() ? 0 : place(numbers.size() - 1) + 1, filler);
-    for (std::size_t i = 0; i < numbers.size(); ++i) memory[place(i)] = numbers[i];
-    memory_ = upload<T>(memory);
-  }
-
-  auto view() const {
-    return Kokkos::View<T**, Kokkos::LayoutStride, Kokkos::MemoryUnmanaged>(
-        memory_.data(), Kokkos::LayoutStride(rows_, row_stride_, vectors_, vector_stride_));
-  }
-
-  Vector read() const {
-    Vector memory = download(memory_);
-    Vector numbers(rows_ * vectors_);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      numbers[i] = std::exchange(memory[place(i)], filler);
-    }
-    if (memory != Vector(memory.size(), filler)) throw std::logic_error("a gap was written to");
-    return numbers;
-  }
-
- private:
-  static constexpr Number filler = -12345;
-
-  std::size_t place(std::size_t i) const {
-    return i % rows_ * row_stride_ + i / rows_ * vector_stride_;
-  }
-
-  std::size_t rows_, vectors_, row_stride_, vector_stride_;
-  Kokkos::View<T*> memory_;
-};
 
 template <class Scalar, class Y, class Ordinal, class Offset>
 class TypedMultiplier : public Multiplier {
