@@ -1,8 +1,9 @@
 set(selector compressed cpu gpu gpu_parameters kernel_list parameters plausible selector)
 list(TRANSFORM selector REPLACE ".+" "selector/\\0.cpp")
 add_library(rowfold ${selector}
-  engine/arguments.cpp engine/errors.cpp engine/lifetime.cpp selector/spgemm.cpp
-  selector/thresholds.cpp selector/tuning_file.cpp simd/dispatch.cpp)
+  engine/arguments.cpp engine/errors.cpp engine/lifetime.cpp multigrid/checks.cpp
+  multigrid/host_algebra.cpp selector/spgemm.cpp selector/thresholds.cpp selector/tuning_file.cpp
+  simd/dispatch.cpp)
 # Each of these reads every kernel's header, so they are compiled as one.
 set_source_files_properties(${selector} PROPERTIES UNITY_GROUP selector)
 set_target_properties(rowfold PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

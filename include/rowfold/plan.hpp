@@ -178,6 +178,12 @@ struct PlanAccess {
     return {exec, A, options, &hooks};
   }
 
+  /// For one vector of A's own type.
+  template <class Exec, class Matrix>
+  static void prepare(const Plan<Exec, Matrix>& plan, const Exec& exec, const char* mode) {
+    plan.state().engine.prepare(exec, plain_use<CsrRefOf<Matrix>>(parse_mode(mode).transposed));
+  }
+
   /// Which of the kernels that go by the decision's name it is.
   template <class AnyPlan>
   static const char* strategy(const AnyPlan& plan, const char* mode) {

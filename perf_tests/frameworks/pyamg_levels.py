@@ -47,6 +47,7 @@ def write_levels(program: Path, system: str, folder: Path) -> None:
         for name in "APR":
             save(f"{name}{number}", getattr(level, name))
         eigenvalues.append(pyamg.relaxation.smoothing.rho_D_inv_A(level.A))
+    save(f"A{len(eigenvalues)}", hierarchy.levels[-1].A)
     save("inverse", np.linalg.pinv(hierarchy.levels[-1].A.toarray(), hermitian=True))
     np.savetxt(folder / "eigenvalues.txt", eigenvalues)
     print(hierarchy)

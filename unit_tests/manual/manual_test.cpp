@@ -39,6 +39,9 @@ class Manual : public testing::Test {
   Vector values = view_of<double>({4, -1, -1, 4, -1, -1, 4});
   Matrix A = rowfold::csr(rows, cols, row_map, entries, values);
   Matrix B = rowfold::csr(cols, 2, view_of({0, 1, 1, 2}), view_of({1, 0}), view_of<double>({1, 2}));
+  Matrix P =
+      rowfold::csr(3, 1, view_of({0, 1, 2, 3}), view_of({0, 0, 0}), view_of<double>({1, 1, 1}));
+  Matrix coarse_A = rowfold::csr(1, 1, view_of({0, 1}), view_of({0}), view_of<double>({8}));
   Vector x = view_of<double>({1, 2, 3});
   Vector b = view_of<double>({3, 2, 3});
   Vector inverse_diagonal = view_of<double>({0.25, 0.25, 0.25});
@@ -68,6 +71,10 @@ class Manual : public testing::Test {
 #define AFTER_LEVELS     \
   expect(y, {2, 4, 10}); \
   expect(z, {6, 12, 10});
+// b is A times ones, which P spans.
+#define AFTER_MULTIGRID                                                           \
+  const auto found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), z); \
+  for (const int i : {0, 1, 2}) EXPECT_NEAR(found(i), 1, 0.03);
 #define AFTER_FILES         \
   expect(A.values, {4, 4}); \
   expect(B.values, {4, 4});

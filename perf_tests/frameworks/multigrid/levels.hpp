@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowfold/csr.hpp>
+#include <rowfold/multigrid_options.hpp>
 
 #include "tools/support/load.hpp"
 #include "tools/support/upload.hpp"
@@ -22,17 +23,13 @@ using Numbers = Kokkos::View<T*, Exec::device_type>;
 using Vector = Numbers<double>;
 using Matrix = Csr<Numbers<int>, Numbers<int>, Vector>;
 
-struct Level {
-  /// P brings a correction from the next level, and R takes a residual there.
-  Matrix A, P, R;
-  Vector inverse_diagonal;
-  /// The largest eigenvalue of D^-1 * A.
-  double lambda_max;
-};
-
 struct Hierarchy {
   detail::FileMatrix finest;
-  std::vector<Level> levels;
+  std::vector<Matrix> A, P, R;
+  /// Of D^-1 * A, on each level but the coarsest.
+  std::vector<EigenvalueBounds> bounds;
+  /// rowfold's cycle works these out for itself.
+  std::vector<Vector> inverse_diagonals;
   Matrix coarsest_inverse;
 };
 
@@ -52,17 +49,21 @@ inline Hierarchy read_hierarchy(const std::string& folder) {
     tools::require_int_offsets(matrix);
     return matrix;
   };
-  Hierarchy hierarchy{read("A0"), {}, tools::upload<double>(read("inverse"))};
+  const auto upload = [&](const char* letter, std::size_t level) {
+    return tools::upload<double>(read(letter + std::to_string(level)));
+  };
+  Hierarchy hierarchy{read("A0"), {}, {}, {}, {}, {}, tools::upload<double>(read("inverse"))};
   std::ifstream eigenvalues(folder + "/eigenvalues.txt");
-  for (double lambda_max = 0; eigenvalues >> lambda_max;) {
-    const std::string number = std::to_string(hierarchy.levels.size());
-    const detail::FileMatrix A = read("A" + number);
-    hierarchy.levels.push_back({tools::upload<double>(A), tools::upload<double>(read("P" + number)),
-                                tools::upload<double>(read("R" + number)), inverse_diagonal_of(A),
-                                lambda_max});
+  std::size_t level = 0;
+  for (double lambda_max = 0; eigenvalues >> lambda_max; ++level) {
+    hierarchy.A.push_back(upload("A", level));
+    hierarchy.P.push_back(upload("P", level));
+    hierarchy.R.push_back(upload("R", level));
+    hierarchy.bounds.push_back({lambda_max / 30, 1.1 * lambda_max});
+    hierarchy.inverse_diagonals.push_back(inverse_diagonal_of(read("A" + std::to_string(level))));
   }
-  if (hierarchy.levels.empty())
-    throw std::runtime_error(folder + "/eigenvalues.txt lists no level");
+  if (level == 0) throw std::runtime_error(folder + "/eigenvalues.txt lists no level");
+  hierarchy.A.push_back(upload("A", level));
   return hierarchy;
 }
 

@@ -1,4 +1,4 @@
-// rowfold_time_multigrid FOLDER SOLVES stock|rowfold: multigrid CG on the default execution space.
+// rowfold_time_multigrid FOLDER SOLVES stock|rowfold|single: CG on the default execution space.
 // rowfold_time_multigrid SYSTEM FOLDER: writes a system's arrays, for pyamg_levels.py to read.
 #include "solver.hpp"
 #include "systems.hpp"
@@ -41,10 +41,10 @@ void print(const char* label, double value) {
   std::printf("%s %.9g\n", label, value);
 }
 
-template <class Product>
-void time_solves(const Hierarchy& hierarchy, int solves) {
+template <class SetUp>
+void time_solves(const Hierarchy& hierarchy, int solves, SetUp set_up) {
   const detail::FileMatrix& A = hierarchy.finest;
-  const Workspace vectors(hierarchy);
+  const ConjugateGradients solver(A.rows);
   const Vector x("x", A.rows);
   std::vector<std::vector<double>> given;
   std::vector<Vector> b, found;
@@ -54,7 +54,7 @@ void time_solves(const Hierarchy& hierarchy, int solves) {
     found.emplace_back("x", A.rows);
   }
   // A process's first solve also loads the code. Nothing that it sets up is kept.
-  MultigridCg<Product>(hierarchy, vectors, solves).solve(b.at(0), x);
+  solver.solve(set_up(), b.at(0), x);
 
   print("rows", static_cast<double>(A.rows));
   print("nnz", static_cast<double>(A.nnz()));
@@ -65,16 +65,24 @@ void time_solves(const Hierarchy& hierarchy, int solves) {
     print(label, timer.seconds());
     timer.reset();
   };
-  MultigridCg<Product> solver(hierarchy, vectors, solves);
+  const auto side = set_up();
   lap("set-up");
   for (int index = 0; index < solves; ++index) {
-    print("iterations", solver.solve(b[index], found[index]));
+    print("iterations", solver.solve(side, b[index], found[index]));
     lap("solve");
   }
   for (int index = 0; index < solves; ++index) {
     const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), found[index]);
     print("residual", true_residual(A, given[index], {host.data(), host.data() + host.size()}));
   }
+}
+
+void time_side(const Hierarchy& hierarchy, int solves, const std::string& side) {
+  constexpr std::int64_t usual_iterations = 20;  // What a user would tell rowfold to expect.
+  if (side == "stock")
+    return time_solves(hierarchy, solves, [&] { return OnKokkosKernels(hierarchy); });
+  time_solves(hierarchy, solves,
+              [&] { return OnRowfold(hierarchy, solves * usual_iterations, side == "single"); });
 }
 
 }  // namespace
@@ -84,17 +92,18 @@ int main(int argc, char** argv) {
   using namespace rowfold;
   using namespace rowfold::frameworks;
   const std::vector<std::string> words(argv + 1, argv + argc);
-  const bool solves = words.size() == 3 && (words[2] == "stock" || words[2] == "rowfold");
+  const bool solves =
+      words.size() == 3 && (words[2] == "stock" || words[2] == "rowfold" || words[2] == "single");
   if (!solves && words.size() != 2) {
-    std::fputs("usage: rowfold_time_multigrid FOLDER SOLVES stock|rowfold, or SYSTEM FOLDER\n",
-               stderr);
+    std::fputs(
+        "usage: rowfold_time_multigrid FOLDER SOLVES stock|rowfold|single, or SYSTEM FOLDER\n",
+        stderr);
     return 2;
   }
   return tools::run_program("rowfold_time_multigrid", [&] {
     if (solves) {
       const tools::QuietKokkos kokkos;
-      const auto run = words[2] == "stock" ? time_solves<OnKokkosKernels> : time_solves<OnRowfold>;
-      run(read_hierarchy(words[0]), std::stoi(words[1]));
+      time_side(read_hierarchy(words[0]), std::stoi(words[1]), words[2]);
     } else {
       write_system(make_system(words[0]), words[1]);
     }

@@ -29,6 +29,7 @@ class Multigrid(ToolTest):
             for name, matrix in (("A", level), ("P", up), ("R", up.T)):
                 sparse.save_npz(folder / f"{name}{number}", sparse.csr_matrix(matrix))
             level = up.T @ level @ up
+        sparse.save_npz(folder / "A2", sparse.csr_matrix(level))
         sparse.save_npz(folder / "inverse", sparse.csr_matrix(np.linalg.inv(level.toarray())))
         (folder / "eigenvalues.txt").write_text("2\n2\n")
 

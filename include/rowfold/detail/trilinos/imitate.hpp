@@ -23,7 +23,7 @@ T parameter(const Teuchos::ParameterList& list, const char* name, T otherwise) {
 }
 
 struct Recipe {
-  std::vector<StepWeights> steps;  ///< Empty for a smoother of another kind.
+  Steps steps;  ///< Empty for a smoother of another kind.
   double least_diagonal = 0;
 };
 

@@ -1,8 +1,8 @@
 // A run of Jacobi or Chebyshev steps on a TpetraOperator.
 #pragma once
 
+#include <rowfold/detail/multigrid/smoother.hpp>
 #include <rowfold/detail/parallel/launch.hpp>
-#include <rowfold/detail/trilinos/weights.hpp>
 #include <rowfold/tpetra.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -12,23 +12,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace rowfold::detail {
 
-/// The step from x = 0, which needs no product.
-template <class Scalar>
-struct StepFromZero {
-  Scalar weight;
-  const Scalar *inverse_diagonal, *b;
-  Scalar *w, *x;  ///< w may be x.
-
-  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
-    const Scalar update = weight * inverse_diagonal[row] * b[row];
-    w[row] = update;
-    x[row] = update;
-  }
-};
+/// Ifpack2 then takes A for its diagonal, and its Chebyshev polynomial only divides by that.
+inline bool is_nearly_one(double lambda_max) {
+  return std::abs(lambda_max - 1) < 1e-6;
+}
 
 /// On A's range map. Collective.
 template <class Matrix>
@@ -69,8 +59,7 @@ class Smoother {
 
  public:
   Smoother() = default;
-  Smoother(Teuchos::RCP<const Operator> A, const Vector& inverse_diagonal,
-           std::vector<StepWeights> steps)
+  Smoother(Teuchos::RCP<const Operator> A, const Vector& inverse_diagonal, Steps steps)
       : operator_(std::move(A)), inverse_diagonal_(inverse_diagonal), steps_(std::move(steps)) {}
 
   /// Improves X, or overwrites it if it is to be taken as zero. B must be apart from X.
@@ -82,27 +71,21 @@ class Smoother {
       return Tpetra::deep_copy(X, adjacent);
     }
     if (steps_.size() > 1) fit(spare_, X);
-    if (has_momentum()) fit(w_, X);
-
-    // The steps write to X and to the spare in turn, and the last one to X.
-    const Vectors* current = &X;
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-      const auto [weight, momentum] = steps_[i];
-      Vectors& next = (steps_.size() - i) % 2 == 1 ? X : spare_;
-      if (i == 0 && from_zero) {
-        step_from_zero(weight, B, has_momentum() ? w_ : next, next);
-      } else if (has_momentum()) {
-        operator_->chebyshev_step(weight, inverse_diagonal_, B, *current, momentum, w_, next);
+    const bool keeps_w = has_momentum(steps_);
+    if (keeps_w) fit(w_, X);
+    const auto take = [&](StepWeights step, const Vectors* from, Vectors& to) {
+      if (from == nullptr) {
+        step_from_zero(step.weight, B, keeps_w ? w_ : to, to);
+      } else if (keeps_w) {
+        operator_->chebyshev_step(step.weight, inverse_diagonal_, B, *from, step.momentum, w_, to);
       } else {
-        operator_->jacobi_step(weight, inverse_diagonal_, B, *current, next);
+        operator_->jacobi_step(step.weight, inverse_diagonal_, B, *from, to);
       }
-      current = &next;
-    }
+    };
+    for_each_step(steps_, from_zero ? nullptr : &X, spare_, X, take);
   }
 
  private:
-  bool has_momentum() const { return steps_.back().momentum != 0; }
-
   void fit(Vectors& workspace, const Vectors& X) const {
     if (workspace.getNumVectors() == X.getNumVectors()) return;
     workspace = Vectors(operator_->getDomainMap(), X.getNumVectors(), /*zeroOut=*/false);
@@ -126,7 +109,7 @@ class Smoother {
 
   Teuchos::RCP<const Operator> operator_;
   Vector inverse_diagonal_;
-  std::vector<StepWeights> steps_;
+  Steps steps_;
   mutable Vectors w_, spare_;
 };
 
