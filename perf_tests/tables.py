@@ -43,7 +43,13 @@ MARKED_TABLE = re.compile(
     r"^(<!-- table: ([^\n]*) -->\n).*?(?=^<!-- (end of table|table:)|\Z)", re.S | re.M
 )
 ANY_PRODUCT = {"mode": None, "vectors": None}
-SOLVE_SPANS = {"": "speed-up", "/first": "first solve", "/whole": "with multigrid set-up"}
+SOLVE_SPANS = {
+    "": "speed-up",
+    "/first": "first solve",
+    "/whole": "with multigrid set-up",
+    "/alone": "set-up and one solve",
+    "/repeated": "repeated solve",
+}
 
 Races = dict[Case, Race]
 
@@ -163,7 +169,12 @@ def solves(by_case: Races, _: argparse.Namespace) -> Table:
         means = [f"**{geometric_mean(gain.values()):.2f}**" for gain in gains.values()]
         rows.append(["geometric mean", "", "", "", *means])
     header = ["problem", "iterations, stock / rowfold", "stock, s", "rowfold, s"]
-    return Table([*header, *gains], rows, text_columns=1)
+    added = [by_case[case]["rowfold"].extra_bytes for case in gains.get("speed-up", {})]
+    if not any(added):
+        return Table([*header, *gains], rows, text_columns=1)
+    for row, megabytes in zip(rows, [*(f"{(own or 0) / 1e6:.0f}" for own in added), ""], strict=True):
+        row.append(megabytes)
+    return Table([*header, *gains, "added memory, MB"], rows, text_columns=1)
 
 
 def counters(path: Path) -> Table:

@@ -71,6 +71,9 @@ void run(const System& system, int solves) {
     check(KSPGetIterationNumber(solver, &iterations));
     return static_cast<int>(iterations);
   });
+  PetscLogDouble resident = 0;
+  check(PetscMemoryGetCurrentUsage(&resident));
+  print_total("memory", resident);
   check(KSPDestroy(&solver));
   check(MatDestroy(&A));
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times conjugate gradients under PETSc, Trilinos or plain Kokkos, stock and with rowfold.
 
-A system is diffusion:SIDE, elasticity:SIDE or a matrix file. For the solver `v-cycle` it is a
+A system is diffusion:SIDE, elasticity:SIDE or a matrix file. For the solvers `v-cycle*` it is a
 folder that pyamg_levels.py has written. `tables.py solves` reads the results.
 A run fails if a true residual misses the tolerance, or the iterations differ by more than one.
 """
@@ -9,6 +9,7 @@ A run fails if a true residual misses the tolerance, or the iterations differ by
 import argparse
 import json
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,23 +20,26 @@ from typing import Any
 
 Record = dict[str, Any]
 Run = dict[str, list[float]]  # What a program printed, by each line's first word.
-SOLVERS = ("gamg", "muelu", "chebyshev")
+SOLVERS = ("gamg", "gamg-single", "muelu", "chebyshev")
+CYCLES = ("v-cycle", "v-cycle-single")
 SIDES = ("stock", "rowfold")
 TOLERANCE = 1e-8
 USUAL_SOLVES = 10
 
 
 def plug_in_options(build: Path) -> list[str]:
-    return ["-dll_append", f"{build}/lib/librowfoldpetsc.so", "-mat_seqaij_type", "rowfold"]
+    return ["-dll_append", f"{build}/lib/librowfoldpetsc.so", "-rowfold"]
 
 
 def command_for(build: Path, solver: str, system: str, solves: int, side: str) -> list[str]:
-    if solver == "v-cycle":
-        return [f"{build}/bin/rowfold_time_multigrid", system, str(solves), side]
-    if solver != "gamg":
+    single = solver.endswith("-single") and side == "rowfold"
+    if solver in CYCLES:
+        way = "single" if single else side
+        return [f"{build}/bin/rowfold_time_multigrid", system, str(solves), way]
+    if not solver.startswith("gamg"):
         return [f"{build}/bin/rowfold_time_trilinos", system, str(solves), solver, side]
     command = [f"{build}/bin/rowfold_time_petsc", system, str(solves)]
-    command += ["-ksp_type", "cg", "-pc_type", "gamg"]
+    command += ["-ksp_type", "cg", "-pc_type", "gamg"] + ["-rowfold_single_precision"] * single
     return command + plug_in_options(build) if side == "rowfold" else command
 
 
@@ -49,11 +53,19 @@ def run(command: list[str]) -> Run:
 
 
 def spans(lines: Run) -> dict[str, float]:
-    """Seconds. All hold rowfold's set-up, and only `whole` a multigrid set-up."""
+    """Seconds. All but `repeated` hold rowfold's set-up, and `whole` and `alone` the multigrid's."""
     every = sum(lines["set-up"]) + sum(lines["solve"])
     first = sum(lines["set-up"]) + lines["solve"][0]
     whole = {"/whole": every + sum(lines["preconditioner"])} if lines["preconditioner"] else {}
-    return {"": every, "/first": first} | whole
+    later = lines["solve"][USUAL_SOLVES // 2 :]
+    repeated = {"/repeated": statistics.median(later)} if later else {}
+    alone = {"/alone": first + sum(lines["preconditioner"])} if lines["preconditioner"] else {}
+    return {"": every, "/first": first} | whole | alone | repeated
+
+
+def added_bytes(lines: Run, stock: Run) -> int | None:
+    """To the memory that all ranks hold after the last solve."""
+    return round(lines["memory"][0] - stock["memory"][0]) if lines["memory"] else None
 
 
 def is_right(lines: Run, stock: Run) -> bool:
@@ -67,7 +79,7 @@ def race(
     arguments: argparse.Namespace, solver: str, name: str, system: str, ranks: int
 ) -> Iterator[Record]:
     runs: dict[str, list[Run]] = {side: [] for side in SIDES}
-    launcher = [] if solver == "v-cycle" else ["mpiexec", "-n", str(ranks)]
+    launcher = [] if solver in CYCLES else ["mpiexec", "-n", str(ranks)]
     for _ in range(arguments.rounds):
         for side in SIDES:
             command = command_for(arguments.build, solver, system, arguments.solves, side)
@@ -90,7 +102,7 @@ def race(
                 "iterations": int(sum(first["iterations"])),
                 "residual": max(first["residual"]),
                 "setup_us": round(1e6 * sum(first["set-up"])),
-                "extra_bytes": None,
+                "extra_bytes": added_bytes(first, runs["stock"][0]),
                 "samples_us": [round(1e6 * spans(lines)[span]) for lines in rounds],
             }
 
@@ -105,7 +117,7 @@ def races(arguments: argparse.Namespace, folder: str) -> Iterator[Record]:
             system = f"{folder}/{name}.rowfold"
             subprocess.check_call([arguments.build / "bin/rowfold", "convert", given, system])
         for solver in arguments.solvers:
-            for ranks in [1] if solver == "v-cycle" else arguments.ranks:
+            for ranks in [1] if solver in CYCLES else arguments.ranks:
                 yield from race(arguments, solver, name, system, ranks)
 
 
@@ -113,7 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="+", metavar="SYSTEM")
     parser.add_argument("--build", type=Path, default=Path("build"), metavar="FOLDER")
-    parser.add_argument("--solvers", nargs="+", choices=[*SOLVERS, "v-cycle"], default=SOLVERS)
+    parser.add_argument("--solvers", nargs="+", choices=SOLVERS + CYCLES, default=SOLVERS)
     parser.add_argument("--ranks", nargs="+", type=int, default=[1])
     parser.add_argument("--solves", type=int, default=USUAL_SOLVES, help="in each run")
     parser.add_argument("--rounds", type=int, default=1, help="runs of each side, in turns")
@@ -128,7 +140,7 @@ def main() -> None:
     results: list[Record] = []
     report = {
         "device": arguments.device,
-        "backend": "Kokkos" if arguments.solvers == ["v-cycle"] else "MPI",
+        "backend": "Kokkos" if set(arguments.solvers) <= set(CYCLES) else "MPI",
         "command": shlex.join(["time_frameworks.py", *sys.argv[1:]]),
         "results": results,
     }

@@ -38,6 +38,11 @@ void time_part(const char* label, const std::function<void()>& part) {
   print(label, MPI_Wtime() - start);
 }
 
+void print_total(const char* label, double own) {
+  MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  print(label, own);
+}
+
 void time_solves(const System& system, int solves, const Solve& solve) {
   const Share share(system);
   const int rows = static_cast<int>(system.A.rows);

@@ -16,6 +16,9 @@ struct Share {
 /// Prints "label seconds" on the first rank.
 void time_part(const char* label, const std::function<void()>& part);
 
+/// Prints the sum over all ranks.
+void print_total(const char* label, double own);
+
 /// Finds x from zero, given this rank's part of b, and returns the iterations.
 using Solve = std::function<int(const double* b, double* x)>;
 

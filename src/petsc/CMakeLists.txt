@@ -5,8 +5,8 @@ if(NOT TARGET rowfold_petsc)
   return()
 endif()
 
-add_library(rowfoldpetsc MODULE block_copy.cpp follower.cpp lane.cpp operations.cpp race.cpp
-                                register.cpp solves.cpp subject.cpp)
+add_library(rowfoldpetsc MODULE cycle_copy.cpp cycles.cpp follower.cpp lane.cpp
+  levels.cpp operations.cpp race.cpp register.cpp solves.cpp stand_in.cpp subject.cpp)
 target_include_directories(rowfoldpetsc PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(rowfoldpetsc PRIVATE rowfold::rowfold rowfold_petsc xxHash::xxhash)
 if(ROWFOLD_XXHASH_DISPATCH)  # As the file readers have found.

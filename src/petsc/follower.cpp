@@ -12,43 +12,15 @@ namespace {
 
 constexpr const char* key = "rowfold";
 
-void let_it_delete_its_follower(PetscContainer container) {
-#if PETSC_VERSION_GE(3, 23, 0)
-  check(PetscContainerSetCtxDestroy(container, [](auto follower) {
-    delete *static_cast<Follower**>(static_cast<void*>(follower));
-    return PetscErrorCode{};
-  }));
-#else
-  check(PetscContainerSetUserDestroy(container, [](void* follower) {
-    delete static_cast<Follower*>(follower);
-    return PetscErrorCode{};
-  }));
-#endif
-}
-
 }  // namespace
 
 Follower* Follower::find(Mat A) {
-  PetscObject container = nullptr;
-  check(PetscObjectQuery(as_object(A), key, &container));
-  void* follower = nullptr;
-  if (container) {
-    check(PetscContainerGetPointer(reinterpret_cast<PetscContainer>(container), &follower));
-  }
-  return static_cast<Follower*>(follower);
+  return attached<Follower>(A, key);
 }
 
 Follower& Follower::of(Mat A) {
-  if (Follower* known = find(A)) return *known;
-  auto follower = std::make_unique<Follower>();
-  PetscContainer container = nullptr;
-  check(PetscContainerCreate(PETSC_COMM_SELF, &container));
-  let_it_delete_its_follower(container);
-  check(PetscContainerSetPointer(container, follower.get()));
-  Follower& kept = *follower.release();
-  check(PetscObjectCompose(as_object(A), key, as_object(container)));
-  check(PetscContainerDestroy(&container));
-  return kept;
+  Follower* known = find(A);
+  return known ? *known : attach(A, key, std::make_unique<Follower>());
 }
 
 void Follower::dismiss(Mat A) {
@@ -63,9 +35,18 @@ bool Follower::is_too_small(const Rows& A) const {
 bool Follower::follow(Mat A) {
   const std::optional<Rows> now = Subject::rows_of(A);
   if (!now || is_too_small(*now)) return false;
-  if (subject_.follow(A, *now)) return true;
-  for (std::optional<Lane>& lane : lanes_) lane.reset();
+  follow(A, *now);
   return true;
+}
+
+void Follower::follow(Mat A, const Rows& now) {
+  if (subject_.follow(A, now)) return;
+  for (std::optional<Lane>& lane : lanes_) lane.reset();
+}
+
+Digest Follower::digest(Mat A) {
+  follow(A, Subject::rows_of(A).value());
+  return subject_.digest();
 }
 
 bool Follower::serve(Mat A, const Product& product) {

@@ -23,12 +23,16 @@ class Follower {
   /// False, with nothing done, if A as it stands is not for rowfold.
   bool serve(Mat A, const Product& product);
 
+  /// Of an assembled A, which is read only once in a closed solve.
+  Digest digest(Mat A);
+
   /// One line for people: which kernel serves A, or will, and why.
   std::string describe(Mat A);
 
  private:
   bool is_too_small(const Rows& A) const;
   bool follow(Mat A);
+  void follow(Mat A, const Rows& now);
 
   Settings settings_ = Settings::read();
   Subject subject_;

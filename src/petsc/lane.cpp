@@ -55,7 +55,7 @@ void Lane::serve(const Product& product) {
 Way Lane::way_without_a_race() {
   if (products_ <= settings_.wait) return stock;
   const bool named = !settings_.kernel.empty(), may_copy = named || subject_.stretch() != 0;
-  for (const Way way : {in_blocks, packed, live}) {
+  for (const Way way : {packed, live}) {
     if ((copies(way) && !may_copy) || price(way) == never) continue;
     if ((copies(way) && renew(way)) || set_up(way)) return way;
   }
@@ -65,7 +65,6 @@ Way Lane::way_without_a_race() {
 void Lane::restart() {
   race_.restart();
   products_ = 0;
-  may_have_blocks_ = true;
   latest_ = stock;
 }
 
@@ -75,12 +74,10 @@ double Lane::now() {
 
 /// The nanoseconds for each row and entry were measured on one EPYC core, and err high.
 double Lane::price(Way way) {
-  const int side = subject_.block_size();
-  const bool blocks = may_have_blocks_ && direction_ == forward && settings_.kernel.empty() &&
-                      side >= 3 && side <= 6;
-  if (subject_.is_mostly_empty() || (way == in_blocks && !blocks)) return never;
+  if (subject_.is_mostly_empty() || way == copied) return never;
   if (way == unplanned) return 0;
-  const double each = way != packed ? 4 : direction_ == forward ? 25 : 50;
+  const double to_pack = subject_.block_size() > 1 ? 8 : 25;  // Blocks need no sorting.
+  const double each = way == live ? 4 : direction_ == forward ? to_pack : to_pack + 25;
   const Rows& A = subject_.rows();
   return 1e-4 + 1e-9 * each * static_cast<double>(A.numRows() + A.nnz());
 }
@@ -92,38 +89,29 @@ bool Lane::set_up(Way way) {
       spmv(Exec(), &handle_.emplace(), mode(), 0, subject_.rows(), x, 1, y);
     });
   }
-  if (!copies(way)) return true;
-  Copy& made = copy(way) = {};
-  if (way == in_blocks) {
-    made.blocks = BlockCopy::of(subject_.rows(), subject_.block_size());
-    may_have_blocks_ = made.blocks.has_value();
-    if (!made.blocks) return false;
-  }
-  made.of = subject_.digest();
+  if (way != packed) return true;
+  packed_from_ = subject_.digest();
   Options options;
   options.kernel = settings_.kernel;
-  options.compress = way == packed;
-  const Rows rows = made.blocks ? made.blocks->rows() : subject_.rows();
+  options.compress = true;
+  options.expected_calls = expected_calls;
   product_->with_operands([&](const auto& x, const auto& y) {
-    made.plan.emplace(Exec(), rows, options, mode(), x, y);
+    packed_.emplace(Exec(), subject_.rows(), options, mode(), x, y);
   });
   return true;
 }
 
 void Lane::drop(Way way) {
   if (way == live) handle_.reset();
-  if (copies(way)) copy(way) = {};
+  if (way == packed) packed_.reset();
 }
 
-bool Lane::renew(Way way) {
-  Copy& made = copy(way);
-  if (!made.plan || !kokkos_runs()) return false;
+bool Lane::renew(Way) {
+  if (!packed_ || !kokkos_runs()) return false;
   const Digest found = subject_.digest();
-  if (found.pattern != made.of.pattern) return false;
-  if (found.values == made.of.values) return true;
-  if (made.blocks) made.blocks->copy_values(subject_.rows());
-  made.plan->refresh_values(Exec());
-  made.of = found;
+  if (found.pattern != packed_from_.pattern) return false;
+  if (found.values != packed_from_.values) packed_->refresh_values(Exec());
+  packed_from_ = found;
   return true;
 }
 
@@ -132,7 +120,7 @@ void Lane::multiply(Way way) {
   if (copies(way) && settings_.audits) subject_.audit();
   product_->with_operands([this, way](const auto& x, const auto& y) {
     const PetscScalar beta = product_->adds ? 1 : 0;
-    if (copies(way)) return copy(way).plan->apply(Exec(), mode(), 1, x, beta, y);
+    if (copies(way)) return packed_->apply(Exec(), mode(), 1, x, beta, y);
     if (way == live) return spmv(Exec(), &*handle_, mode(), 1, subject_.rows(), x, beta, y);
     spmv(Exec(), mode(), 1, subject_.rows(), x, beta, y);
   });
@@ -147,10 +135,7 @@ std::optional<std::string> Lane::describe() const {
   if (way == stock) return std::nullopt;
   const std::string which = direction_ == forward ? "" : " for the transpose";
   if (way == unplanned) return "using row-blocks" + which + ", with no set-up";
-  if (way == in_blocks) {
-    return "using a copy in full blocks of side " + std::to_string(subject_.block_size());
-  }
-  const Decision& decision = (way == live ? handle_->plan() : *packed_.plan).decision(mode());
+  const Decision& decision = (way == live ? handle_->plan() : *packed_).decision(mode());
   return "using " + decision.kernel + which + ", with " + std::to_string(decision.extra_bytes) +
          " bytes: " + decision.reason;
 }

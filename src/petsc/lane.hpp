@@ -1,7 +1,6 @@
 // The ways to do one kind of product with one matrix, and what each has set up.
 #pragma once
 
-#include "block_copy.hpp"
 #include "race.hpp"
 #include "subject.hpp"
 
@@ -62,12 +61,6 @@ class Lane final : private Ways {
  private:
   using Exec = Kokkos::DefaultHostExecutionSpace;
 
-  struct Copy {
-    std::optional<BlockCopy> blocks;
-    std::optional<Plan<Exec, Rows>> plan;
-    Digest of;  ///< The matrix that it was made from.
-  };
-
   double now() override;
   double price(Way way) override;
   bool set_up(Way way) override;
@@ -76,19 +69,18 @@ class Lane final : private Ways {
   void multiply(Way way) override;
 
   Way way_without_a_race();
-  Copy& copy(Way way) { return way == in_blocks ? in_blocks_ : packed_; }
   const char* mode() const { return direction_ == forward ? "N" : "T"; }
 
   Subject& subject_;
   const Settings& settings_;
   Race race_;
   std::optional<SPMVHandle<Exec, Rows, Vectors<const PetscScalar>, Vectors<PetscScalar>>> handle_;
-  Copy in_blocks_, packed_;
+  std::optional<Plan<Exec, Rows>> packed_;
+  Digest packed_from_;
   const Product* product_ = nullptr;  ///< During `serve`.
   Direction direction_ = forward;
   PetscInt vectors_ = 1;
   std::int64_t products_ = 0;
-  bool may_have_blocks_ = true;
   Way latest_ = stock;  ///< Without a race.
 };
 

@@ -1,5 +1,6 @@
 #include "operations.hpp"
 
+#include "cycles.hpp"
 #include "follower.hpp"
 #include "objects.hpp"
 
@@ -70,6 +71,7 @@ template <Direction direction>
 PetscErrorCode multiply_add(Mat A, Vec x, Vec y, Vec z) {
   return guarded([&] {
     const VectorProduct product(direction, A, x, y, z);
+    if (times_a_stock_cycle()) return product.leave_to_petsc();
     if (Follower::of(A).serve(A, product)) return;
     take_products(A, false);  // Until the next assembly, since even asking slows a tiny product.
     product.leave_to_petsc();
@@ -200,6 +202,7 @@ PetscErrorCode create_sequential(Mat A) {
     if (!has_type(A, {MATSEQAIJ})) return;
     if (petscs.sequential.mult == nullptr) petscs.sequential = *A->ops;
     A->ops->assemblyend = end_assembly;
+    if (is_set("-rowfold")) adopt(A);
   });
 }
 

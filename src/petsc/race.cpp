@@ -9,8 +9,6 @@ namespace {
 
 /// A way must take less than this share of a simpler one's time to be preferred.
 constexpr double clear_lead = 0.95;
-/// The matrix that is multiplied most gets here first, and so is first to draw on the funds.
-constexpr std::int64_t first_copy = 24;
 /// Prime, so that reviews do not fall in step with the program's own rhythm.
 constexpr std::int64_t longest_gap = 251;
 
@@ -33,21 +31,22 @@ void Race::run(std::uint64_t stretch) {
   if (products_ == next_review_) review(stretch);
   const Way way = choose(stretch);
   Runner& runner = runners_[way];
-  if (runner.laps_owed > 0) {
-    runner.latest[runner.laps_run++ % laps] = timed([&] { ways_->multiply(way); });
+  is_timing_ = runner.laps_owed > 0;
+  if (is_timing_) {
+    runner.latest[runner.laps_run++ % runner.latest.size()] = timed([&] { ways_->multiply(way); });
     runner.seconds = *std::min_element(runner.latest.begin(), runner.latest.end());
     --runner.laps_owed;
   } else {
     ways_->multiply(way);
   }
   const double saved = runners_[stock].seconds - runner.seconds;
-  earn(allowance * runners_[stock].seconds + std::min(saved, reinvested * saved));
+  earn(pace_.allowance * runners_[stock].seconds + std::min(saved, reinvested * saved));
 }
 
 void Race::restart() {
   for (const Way way : all_ways) ways_->drop(way);
   *funds_ -= std::max(0.0, std::min(earned_, *funds_));
-  *this = Race(*ways_, *funds_);
+  *this = Race(*ways_, *funds_, pace_);
 }
 
 Way Race::leader() const {
@@ -73,9 +72,9 @@ void Race::count(std::uint64_t stretch) {
 /// Reviews go by the count of products, which all ranks share. So ranks tend to set up at the same
 /// time, and not each in turn while the others wait.
 void Race::review(std::uint64_t stretch) {
-  next_review_ += std::clamp<std::int64_t>(products_ / 4, laps, longest_gap);
+  next_review_ += std::clamp<std::int64_t>(products_ / 4, pace_.laps, longest_gap);
   const Way best = leader();
-  for (const Way way : {in_blocks, packed}) {
+  for (const Way way : {copied, packed}) {
     if (way == best || !runners_[way].ready || runners_[way].laps_owed > 0) continue;
     ways_->drop(way);
     runners_[way].ready = false;
@@ -93,9 +92,9 @@ void Race::review(std::uint64_t stretch) {
 /// A pattern is taken to have most of its life ahead. That errs high, and the funds bear the risk.
 void Race::try_another_way(std::uint64_t stretch) {
   const double best = runners_[leader()].seconds, saving = policy::hoped_saving * best;
-  const double usual_upkeep = 2 * runners_[stock].seconds;
+  const double usual_upkeep = pace_.upkeep * runners_[stock].seconds;
   const bool may_copy =
-      stretch != 0 && products_ > first_copy &&
+      stretch != 0 && products_ > pace_.first_copy &&
       policy::pays({usual_upkeep, saving}, std::max(in_this_stretch_, in_last_stretch_));
   for (const Way way : all_ways) {
     Runner& runner = runners_[way];
@@ -105,8 +104,9 @@ void Race::try_another_way(std::uint64_t stretch) {
     upkeep_ = std::max(upkeep_, upkeep);
     earn(-timed([&] { runner.ready = ways_->set_up(way); }));
     runner.tried = true;
-    runner.laps_owed = laps;
-    runners_[stock].laps_owed = laps / 2;  // Times that lie close together meet the same noise.
+    runner.laps_owed = pace_.laps;
+    runners_[stock].laps_owed =
+        pace_.laps / 2;  // Times that lie close together meet the same noise.
     runner.seconds = best - saving;
     runner.current_in = stretch;
     return;

@@ -1,4 +1,5 @@
 // Finds the fastest way to do one kind of product with one pattern, and never loses much by trying.
+// A whole multigrid cycle can be raced as if it were a product.
 //
 // Which way is fastest turns on the processor and on the matrix, and it is often PETSc's own. So a
 // few products of each way are timed. All trials are paid for out of funds: most of the time
@@ -11,21 +12,43 @@
 
 namespace rowfold::petsc {
 
-/// By rising cost of set-up. The last two multiply by a copy of the matrix.
-enum Way : std::uint8_t { stock, unplanned, live, in_blocks, packed };
+/// By rising cost of set-up. The last two multiply by a copy of the matrix. The first of those,
+/// which only a cycle has, is quicker to make.
+enum Way : std::uint8_t { stock, unplanned, live, copied, packed };
 
-inline constexpr std::array all_ways{stock, unplanned, live, in_blocks, packed};
+inline constexpr std::array all_ways{stock, unplanned, live, copied, packed};
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
-/// The shares of PETSc's time, and of the time saved, that go into the funds. What is left of a
-/// twentieth, and of the savings, covers a cost that turns out higher than was thought.
-inline constexpr double allowance = 0.03, reinvested = 0.75;
+/// The share of the time saved that goes into the funds.
+inline constexpr double reinvested = 0.75;
+
+/// What depends on the size of the job that is raced.
+struct Pace {
+  /// The share of PETSc's time that goes into the funds. What is left of a twentieth, and of the
+  /// savings, covers a cost that turns out higher than was thought.
+  double allowance;
+  /// How many jobs are timed in each way.
+  int laps;
+  /// The number of the job before which another way is first tried, and after which a copy may be.
+  std::int64_t first_review, first_copy;
+  /// What it takes to compare a copy with the original, in PETSc's jobs.
+  double upkeep;
+};
+
+/// The matrix that is multiplied most gets to its copy first, and so is first to draw on the funds.
+inline constexpr Pace of_products{0.03, 4, 8, 24, 2};
+/// The products within a cycle have an allowance of their own.
+inline constexpr Pace of_cycles{0.01, 2, 2, 0, 0.4};
+
+/// What a copy's plan is told to expect: enough for any form but a new order, which costs several
+/// times as much as a race has budgeted.
+inline constexpr std::int64_t expected_calls = 400;
 
 /// In seconds. All races share them, so that a multigrid's finest level pays for the others.
 inline double shared_funds = 0;
 
 constexpr bool copies(Way way) {
-  return way >= in_blocks;
+  return way >= copied;
 }
 
 /// What a race asks of the ways. Times are in seconds.
@@ -46,7 +69,8 @@ class Ways {
 
 class Race {
  public:
-  Race(Ways& ways, double& funds) : ways_(&ways), funds_(&funds) {}
+  Race(Ways& ways, double& funds, Pace pace = of_products)
+      : ways_(&ways), funds_(&funds), pace_(pace) {}
 
   /// Does one product. A stretch is a run of products in which the matrix cannot change, and has a
   /// number of its own. Outside any, `stretch` is zero and no copy is used.
@@ -56,16 +80,15 @@ class Race {
   void restart();
 
   Way leader() const;
+  /// Whether the job that is running is a timed lap.
+  bool is_timing() const { return is_timing_; }
   bool has_tried_any() const { return runners_[unplanned].tried; }
 
  private:
-  static constexpr int laps = 4;
-  static constexpr std::int64_t first_review = 8;
-
   struct Runner {
     bool tried = false, ready = false;
     int laps_owed = 0, laps_run = 0;
-    std::array<double, laps> latest{never, never, never, never};
+    std::array<double, 4> latest{never, never, never, never};
     double seconds = never;        ///< The least of the latest laps, since noise only adds.
     std::uint64_t current_in = 0;  ///< The stretch in which a copy was last compared.
   };
@@ -82,9 +105,11 @@ class Race {
 
   Ways* ways_;
   double* funds_;
+  Pace pace_;
+  bool is_timing_ = false;
   double earned_ = 0;
-  std::array<Runner, all_ways.size()> runners_{Runner{true, true, laps}};
-  std::int64_t products_ = 0, next_review_ = first_review, next_timing_ = 4 * first_review;
+  std::array<Runner, all_ways.size()> runners_{Runner{true, true, pace_.laps}};
+  std::int64_t products_ = 0, next_review_ = pace_.first_review, next_timing_ = 32;
   std::uint64_t stretch_ = 0;
   std::int64_t in_this_stretch_ = 0, in_last_stretch_ = 0;
   double upkeep_ = 0;  ///< What renewing a copy is thought to take.

@@ -3,7 +3,6 @@
 
 #include "objects.hpp"
 #include "operations.hpp"
-#include "race.hpp"
 
 #include <petsc/private/kspimpl.h>
 #include <petsc/private/matimpl.h>
@@ -19,7 +18,6 @@
 namespace rowfold::petsc {
 namespace {
 
-using OnSolver = PetscErrorCode (*)(KSP);
 using AnyFunction = void (*)();
 
 constexpr std::array methods{KSPCG,        KSPGMRES,      KSPFGMRES, KSPLGMRES, KSPGCR,
@@ -106,24 +104,6 @@ void watch_methods(std::index_sequence<indices...>) {
   (watch_method<indices>(), ...);
 }
 
-PetscErrorCode (*stock_create_gamg)(PC) = nullptr, (*stock_coarsen)(PC) = nullptr;
-
-/// GAMG's set-up takes as long as several solves, and rowfold's may take a twentieth of that.
-PetscErrorCode coarsen(PC pc) {
-  return guarded([&] {
-    const double start = MPI_Wtime();
-    check(stock_coarsen(pc));
-    shared_funds += (MPI_Wtime() - start) / 20;
-  });
-}
-
-PetscErrorCode create_gamg(PC pc) {
-  return guarded([&] {
-    check(stock_create_gamg(pc));
-    stock_coarsen = std::exchange(pc->ops->setup, coarsen);
-  });
-}
-
 template <class Function, class... Known>
 bool is_one_of(Function function, Known... known) {
   return ((reinterpret_cast<AnyFunction>(function) == reinterpret_cast<AnyFunction>(known)) || ...);
@@ -183,33 +163,44 @@ bool has_own_callback(KSP solver) {
   if (kept(solver, "KSPGMRESGetOrthogonalization_C")) {
     check(KSPGMRESGetOrthogonalization(solver, &orthogonalize));
   }
-  return solver->presolve || solver->postsolve || solver->numberreasonviews > 0 ||
-         !std::all_of(solver->monitor, solver->monitor + solver->numbermonitors, is_stock) ||
+  return !std::all_of(solver->monitor, solver->monitor + solver->numbermonitors, is_stock) ||
          !is_one_of(solver->converged, KSPConvergedDefault, KSPConvergedSkip,
                     KSPLSQRConvergedDefault) ||
          !is_one_of(orthogonalize, KSPGMRESClassicalGramSchmidtOrthogonalization,
                     KSPGMRESModifiedGramSchmidtOrthogonalization);
 }
 
-/// With `dscalefix`, an inner solver scales its matrix and sets up again at every call.
+bool iterates_closed(KSP solver) {
+  return solver->ops->setup == set_up && !has_own_callback(solver) && solver->pc &&
+         is_closed(solver->pc);
+}
+
+/// Of an inner solver, whose calls before and after the iterations count too. Every SNES has such
+/// calls, and with `dscalefix` they scale the matrix.
 bool is_closed(KSP solver) {
-  return solver == nullptr || (solver->ops->setup == set_up && !solver->dscalefix &&
-                               !has_own_callback(solver) && solver->pc && is_closed(solver->pc));
+  return solver == nullptr || (!solver->presolve && !solver->postsolve && !solver->dscalefix &&
+                               solver->numberreasonviews == 0 && iterates_closed(solver));
 }
 
 }  // namespace
 
 void watch_solves() {
   check(KSPInitializePackage());
-  check(PCInitializePackage());
-  replace_creator(PCList, PCGAMG, &create_gamg, stock_create_gamg);
   watch_methods(std::make_index_sequence<methods.size()>());
+}
+
+OnSolver stock_solve_of(KSP solver) {
+  return kept(solver, stock_solve);
+}
+
+KSP running_solver() {
+  return running.empty() ? nullptr : running.back().solver;
 }
 
 std::uint64_t closed_solve() {
   static std::atomic<std::uint64_t> count{0};
   for (Solve& each : running) {
-    if (!each.number) each.number = is_closed(each.solver) ? ++count : 0;
+    if (!each.number) each.number = iterates_closed(each.solver) ? ++count : 0;
     if (*each.number != 0) return *each.number;
   }
   return 0;

@@ -3,12 +3,22 @@
 // A program can change a matrix in ways that PETSc does not count, but not during such a solve.
 #pragma once
 
+#include <petscksp.h>
+
 #include <cstdint>
 
 namespace rowfold::petsc {
 
-/// Has PETSc's Krylov methods say when they start and end, and GAMG how long it sets up.
+/// Has PETSc's Krylov methods say when they start and end.
 void watch_solves();
+
+using OnSolver = PetscErrorCode (*)(KSP);
+
+/// PETSc's own method, of a closed solver that has been set up.
+OnSolver stock_solve_of(KSP solver);
+
+/// The innermost, or null.
+KSP running_solver();
 
 /// A number that only the outermost closed solve now running has, or zero if there is none.
 std::uint64_t closed_solve();

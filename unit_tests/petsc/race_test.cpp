@@ -98,7 +98,7 @@ TEST(Race, EndsOnTheFastestWayAndKeepsNoOtherCopy) {
     const bool gains = times != useless;
     EXPECT_EQ(A.race.leader(), gains ? packed : stock);
     EXPECT_EQ(A.holds(packed), gains);
-    EXPECT_FALSE(A.holds(in_blocks));
+    EXPECT_FALSE(A.holds(copied));
     EXPECT_GT(A.speed_up(), gains ? 2.5 : 0.99);
   }
 }

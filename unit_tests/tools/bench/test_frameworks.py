@@ -8,8 +8,8 @@ from support import ToolTest
 MPIEXEC = """#!/bin/sh
 echo rows 8; echo nnz 9; echo preconditioner 6; echo iterations 7
 case "$*" in
-  *" rowfold") echo set-up 1; echo solve 1; echo solve 2; echo iterations {}; echo residual {} ;;
-  *) echo solve 3; echo solve 7; echo iterations 7; echo residual 1e-9 ;;
+  *" rowfold") echo memory 5e6; echo set-up 1; echo solve 1; echo solve 2; echo iterations {}; echo residual {} ;;
+  *) echo memory 2e6; echo solve 3; echo solve 7; echo iterations 7; echo residual 1e-9 ;;
 esac
 """
 
@@ -24,7 +24,7 @@ class Frameworks(ToolTest):
     def test_every_span_holds_our_set_up(self):
         self.measure(8, 1e-8, status=0)
         table = self.script("tables.py", "solves", "s.json", "--mode=muelu").stdout
-        self.assertIn("| diffusion:2, 1 rank | 14 / 15 | 10.0 | 4.00 | 2.50 | 1.50 | 1.60 |", table)
+        self.assertIn("1 rank | 14 / 15 | 10.0 | 4.00 | 2.50 | 1.50 | 1.60 | 1.12 | 3 |", table)
 
     def test_results_never_replace_a_matrix(self):
         for script, matrix in (

@@ -1,0 +1,32 @@
+// A PCMG's cycle on rowfold's own copies of its levels. PETSc still solves the coarsest.
+#pragma once
+
+#include <rowfold/options.hpp>
+
+#include <petscksp.h>
+
+#include <cstddef>
+#include <memory>
+
+namespace rowfold::petsc {
+
+/// Every call but `bytes` is collective, and has the same outcome on every rank.
+class CycleCopy {
+ public:
+  /// Why a copy cannot go on.
+  struct Refusal {
+    const char* cause;
+  };
+
+  /// Of a PCMG that has no obstacle. Throws a Refusal.
+  static std::unique_ptr<CycleCopy> of(PC pc, bool single_precision, const Options& options);
+
+  virtual ~CycleCopy() = default;
+
+  /// Compares the levels with their copies, and takes what is new. Throws a Refusal.
+  virtual void renew() = 0;
+  virtual void apply(Vec b, Vec x) const = 0;
+  virtual std::size_t bytes() const = 0;
+};
+
+}  // namespace rowfold::petsc
