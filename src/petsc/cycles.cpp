@@ -225,12 +225,12 @@ void release_with(PC pc) {
   pc->ops->destroy = release<stock, &_PCOps::destroy>;
 }
 
-/// GAMG's set-up takes as long as several solves, and rowfold's may take a twentieth of that.
+/// GAMG's set-up takes as long as several solves, and rowfold's may take a little of that.
 PetscErrorCode coarsen(PC pc) {
   return guarded([&] {
     const double start = MPI_Wtime();
     check(stock_gamg.setup(pc));
-    shared_funds += (MPI_Wtime() - start) / 20;
+    shared_funds += share_of_set_up * (MPI_Wtime() - start);
   });
 }
 

@@ -33,7 +33,7 @@ void Race::run(std::uint64_t stretch) {
   Runner& runner = runners_[way];
   is_timing_ = runner.laps_owed > 0;
   if (is_timing_) {
-    runner.latest[runner.laps_run++ % runner.latest.size()] = timed([&] { ways_->multiply(way); });
+    runner.latest[runner.laps_run++ % laps] = timed([&] { ways_->multiply(way); });
     runner.seconds = *std::min_element(runner.latest.begin(), runner.latest.end());
     --runner.laps_owed;
   } else {
@@ -72,7 +72,7 @@ void Race::count(std::uint64_t stretch) {
 /// Reviews go by the count of products, which all ranks share. So ranks tend to set up at the same
 /// time, and not each in turn while the others wait.
 void Race::review(std::uint64_t stretch) {
-  next_review_ += std::clamp<std::int64_t>(products_ / 4, pace_.laps, longest_gap);
+  next_review_ += std::clamp<std::int64_t>(products_ / 4, laps, longest_gap);
   const Way best = leader();
   for (const Way way : {copied, packed}) {
     if (way == best || !runners_[way].ready || runners_[way].laps_owed > 0) continue;
@@ -98,25 +98,28 @@ void Race::try_another_way(std::uint64_t stretch) {
       policy::pays({usual_upkeep, saving}, std::max(in_this_stretch_, in_last_stretch_));
   for (const Way way : all_ways) {
     Runner& runner = runners_[way];
-    if (runner.tried || (copies(way) && !may_copy)) continue;
+    if (runner.ready || products_ < runner.next_try || (copies(way) && !may_copy)) continue;
+    if (runner.next_try > 0 && way < leader()) continue;
     const double upkeep = copies(way) ? usual_upkeep : 0;
     if (!policy::pays({ways_->price(way) + upkeep, saving}, 3 * products_, *funds_)) continue;
     upkeep_ = std::max(upkeep_, upkeep);
     earn(-timed([&] { runner.ready = ways_->set_up(way); }));
-    runner.tried = true;
-    runner.laps_owed = pace_.laps;
-    runners_[stock].laps_owed =
-        pace_.laps / 2;  // Times that lie close together meet the same noise.
+    runner.next_try = 16 * products_;
+    runner.latest.fill(never);
+    runner.laps_owed = laps;
+    runners_[stock].laps_owed = laps / 2;  // Times that lie close together meet the same noise.
     runner.seconds = best - saving;
     runner.current_in = stretch;
     return;
   }
 }
 
-/// A stretch is taken to be as long as the last one, or else twice as long as it has been.
+/// A stretch is taken to be as long as the last one, or else twice as long as it has been. Debt is
+/// no reason to leave a copy idle that would repay its upkeep several times.
 bool Race::is_worth_renewing(double saving) const {
   const std::int64_t ahead = std::max(in_this_stretch_, in_last_stretch_ - in_this_stretch_ + 1);
-  return policy::pays({upkeep_, saving}, ahead, *funds_);
+  return policy::pays({upkeep_, saving}, ahead, *funds_) ||
+         policy::pays({4 * upkeep_, saving}, ahead);
 }
 
 /// The first way that owes a lap and can pay for it, or else the fastest.

@@ -19,16 +19,14 @@ enum Way : std::uint8_t { stock, unplanned, live, copied, packed };
 inline constexpr std::array all_ways{stock, unplanned, live, copied, packed};
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
-/// The share of the time saved that goes into the funds.
-inline constexpr double reinvested = 0.75;
+/// The shares of the time saved, and of the time that GAMG sets up, that go into the funds.
+inline constexpr double reinvested = 0.75, share_of_set_up = 0.04;
 
 /// What depends on the size of the job that is raced.
 struct Pace {
   /// The share of PETSc's time that goes into the funds. What is left of a twentieth, and of the
   /// savings, covers a cost that turns out higher than was thought.
   double allowance;
-  /// How many jobs are timed in each way.
-  int laps;
   /// The number of the job before which another way is first tried, and after which a copy may be.
   std::int64_t first_review, first_copy;
   /// What it takes to compare a copy with the original, in PETSc's jobs.
@@ -36,9 +34,9 @@ struct Pace {
 };
 
 /// The matrix that is multiplied most gets to its copy first, and so is first to draw on the funds.
-inline constexpr Pace of_products{0.03, 4, 8, 24, 2};
+inline constexpr Pace of_products{0.03, 8, 24, 2};
 /// The products within a cycle have an allowance of their own.
-inline constexpr Pace of_cycles{0.01, 2, 2, 0, 0.4};
+inline constexpr Pace of_cycles{0.01, 2, 0, 0.4};
 
 /// What a copy's plan is told to expect: enough for any form but a new order, which costs several
 /// times as much as a race has budgeted.
@@ -82,14 +80,17 @@ class Race {
   Way leader() const;
   /// Whether the job that is running is a timed lap.
   bool is_timing() const { return is_timing_; }
-  bool has_tried_any() const { return runners_[unplanned].tried; }
+  bool has_tried_any() const { return runners_[unplanned].next_try > 0; }
 
  private:
+  static constexpr int laps = 4;
+
   struct Runner {
-    bool tried = false, ready = false;
+    bool ready = false;
     int laps_owed = 0, laps_run = 0;
-    std::array<double, 4> latest{never, never, never, never};
+    std::array<double, laps> latest{never, never, never, never};
     double seconds = never;        ///< The least of the latest laps, since noise only adds.
+    std::int64_t next_try = 0;     ///< A way that has lost may have met noise.
     std::uint64_t current_in = 0;  ///< The stretch in which a copy was last compared.
   };
 
@@ -108,7 +109,7 @@ class Race {
   Pace pace_;
   bool is_timing_ = false;
   double earned_ = 0;
-  std::array<Runner, all_ways.size()> runners_{Runner{true, true, pace_.laps}};
+  std::array<Runner, all_ways.size()> runners_{Runner{true, laps}};
   std::int64_t products_ = 0, next_review_ = pace_.first_review, next_timing_ = 32;
   std::uint64_t stretch_ = 0;
   std::int64_t in_this_stretch_ = 0, in_last_stretch_ = 0;

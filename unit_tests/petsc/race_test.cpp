@@ -32,6 +32,8 @@ class Model final : public Ways {
   bool holds(Way way) const { return held_[way]; }
 
   Times product, set_up_time{0, 0, 3, 6, 40};
+  double overrun = 1;
+  double upkeep = 1;  ///< It is five times as much after a change.
   double clock = 0, worst = 1, funds = 0;
   int values = 0, pattern = 0;  ///< Each counts its changes.
   Race race{*this, funds};
@@ -42,7 +44,7 @@ class Model final : public Ways {
   };
 
   double now() override { return clock; }
-  double price(Way way) override { return set_up_time[way]; }
+  double price(Way way) override { return set_up_time[way] / overrun; }
   void drop(Way way) override { held_[way] = false; }
 
   bool set_up(Way way) override {
@@ -52,7 +54,7 @@ class Model final : public Ways {
   }
 
   bool renew(Way way) override {
-    clock += copy_[way].values == values ? 1 : 5;
+    clock += upkeep * (copy_[way].values == values ? 1 : 5);
     copy_[way].values = values;
     return copy_[way].pattern == pattern;
   }
@@ -117,7 +119,44 @@ TEST(Race, GivesUpAWayThatHasBecomeSlow) {
   A.run(5000);
   A.product[packed] = 2;
   A.run(2000);
-  EXPECT_EQ(A.race.leader(), live);
+  EXPECT_EQ(A.race.leader(), copied);
+}
+
+TEST(Race, TriesAgainAWayThatMetNoise) {
+  Model A(gainful);
+  A.product[packed] = 2;
+  A.run(500);
+  ASSERT_EQ(A.race.leader(), copied);
+  A.product = gainful;
+  A.run(5000);
+  EXPECT_EQ(A.race.leader(), packed);
+}
+
+TEST(Race, UsesACopyThatHasLeftItInDebt) {
+  Model A(only_copies_gain);
+  A.set_up_time[copied] = never;
+  A.overrun = 20;
+  for (int solve = 0; solve < 20; ++solve) A.run(50);
+  EXPECT_GT(A.speed_up(), 1.6);
+}
+
+TEST(Race, TakesOverACycleInItsFirstSolveAndNeverLosesMuch) {
+  for (const Times& times : {only_copies_gain, useless}) {
+    for (const int cycles : {1, 3, 10, 100}) {
+      Model A(times);
+      A.race = Race(A, A.funds, of_cycles);
+      A.set_up_time = {0, never, never, 1, 5};
+      A.upkeep = 0.2;
+      const double multigrid_set_up = 40;
+      A.funds = multigrid_set_up * share_of_set_up;
+      A.run(cycles);
+      EXPECT_EQ(A.holds(copied), cycles > 1 && (times != useless || cycles < 10));
+      for (int solves = 1; solves < 200; ++solves, ++A.values) {
+        ASSERT_GE((multigrid_set_up + solves * cycles) / (multigrid_set_up + A.clock), 0.95);
+        A.run(cycles);
+      }
+    }
+  }
 }
 
 TEST(Race, SpendsNoSavingsOfAnEarlierPattern) {
