@@ -6,7 +6,7 @@ find_package(xxHash MODULE REQUIRED)
 
 add_library(rowfold_io
   binary_reader.cpp binary_writer.cpp cache.cpp checksum.cpp input.cpp market_reader.cpp
-  market_writer.cpp members.cpp npy_array.cpp npz_reader.cpp numbers.cpp output.cpp
+  market_writer.cpp members.cpp npy_array.cpp npz_reader.cpp numbers.cpp output.cpp pages.cpp
   petsc_clues.cpp petsc_reader.cpp petsc_triangle.cpp read_file.cpp scanner.cpp sort_rows.cpp
   source.cpp triplets.cpp unpacker.cpp)
 add_library(rowfold::io ALIAS rowfold_io)

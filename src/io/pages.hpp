@@ -1,7 +1,7 @@
 // Room for a large array.
 #pragma once
 
-#include <rowfold/detail/core/huge_pages.hpp>
+#include <rowfold/detail/io/file_matrix.hpp>
 
 #include <cstddef>
 #include <vector>

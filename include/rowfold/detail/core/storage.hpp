@@ -3,7 +3,6 @@
 
 #include <rowfold/detail/core/compat.hpp>
 #include <rowfold/detail/core/errors.hpp>
-#include <rowfold/detail/core/huge_pages.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -73,14 +72,10 @@ std::size_t bytes_of(Layout layout) {
 /// An uninitialised View. Throws OutOfMemory.
 template <class View, class Exec>
 View allocate(const Exec& exec, const std::string& label, std::size_t count) {
-  const std::size_t bytes = count * sizeof(typename View::value_type);
   try {
-    View view = allocate_uninitialized<View>(exec, label, count);
-    if (std::is_same_v<typename View::memory_space, Kokkos::HostSpace>)
-      prefer_huge_pages(view.data(), bytes);
-    return view;
+    return allocate_uninitialized<View>(exec, label, count);
   } catch (const std::exception&) {  // Its type varies with the Kokkos version.
-    throw OutOfMemory(label, bytes);
+    throw OutOfMemory(label, count * sizeof(typename View::value_type));
   }
 }
 

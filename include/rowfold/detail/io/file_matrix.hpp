@@ -83,4 +83,7 @@ FileMatrix read_file_cached(const std::string& path, const Warn& warn,
 /// Throws the std::runtime_error "PATH: CAUSE".
 [[noreturn]] void fail_file(const std::string& path, const std::string& cause);
 
+/// Asks for huge pages under a fresh array. Page faults otherwise cost more than filling it.
+void prefer_huge_pages(void* data, std::size_t bytes);
+
 }  // namespace rowfold::detail

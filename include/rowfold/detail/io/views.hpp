@@ -1,7 +1,6 @@
 // Fills host Views of the caller's types from a file, refusing what those types cannot hold.
 #pragma once
 
-#include <rowfold/detail/core/huge_pages.hpp>
 #include <rowfold/detail/core/storage.hpp>
 #include <rowfold/detail/io/file_matrix.hpp>
 
