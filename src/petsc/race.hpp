@@ -20,7 +20,7 @@ inline constexpr std::array all_ways{stock, unplanned, live, copied, packed};
 inline constexpr double never = std::numeric_limits<double>::infinity();
 
 /// The shares of the time saved, and of the time that GAMG sets up, that go into the funds.
-inline constexpr double reinvested = 0.75, share_of_set_up = 0.04;
+inline constexpr double reinvested = 0.75, share_of_set_up = 0.035;
 
 /// What depends on the size of the job that is raced.
 struct Pace {
@@ -36,7 +36,7 @@ struct Pace {
 /// The matrix that is multiplied most gets to its copy first, and so is first to draw on the funds.
 inline constexpr Pace of_products{0.03, 8, 24, 2};
 /// The products within a cycle have an allowance of their own.
-inline constexpr Pace of_cycles{0.01, 2, 0, 0.4};
+inline constexpr Pace of_cycles{0.01, 2, 0, 0.3};
 
 /// What a copy's plan is told to expect: enough for any form but a new order, which costs several
 /// times as much as a race has budgeted.
