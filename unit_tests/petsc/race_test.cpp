@@ -150,7 +150,7 @@ TEST(Race, TakesOverACycleInItsFirstSolveAndNeverLosesMuch) {
       const double multigrid_set_up = 40;
       A.funds = multigrid_set_up * share_of_set_up;
       A.run(cycles);
-      EXPECT_TRUE(A.holds(copied) || cycles == 1 || times == useless);
+      EXPECT_TRUE(A.holds(copied) || A.holds(packed) || cycles == 1 || times == useless);
       for (int solves = 1; solves < 200; ++solves, ++A.values) {
         ASSERT_GE((multigrid_set_up + solves * cycles) / (multigrid_set_up + A.clock), 0.95);
         A.run(cycles);

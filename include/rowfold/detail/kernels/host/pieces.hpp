@@ -4,6 +4,7 @@
 
 #include <rowfold/detail/kernels/host/host.hpp>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace rowfold::detail {
@@ -18,8 +19,11 @@ void for_each_piece(const Matrix& A, const Span& span, Body body) {
   Span piece = span;
   do {
     const std::int64_t limit = lesser(piece.begin + most, span.end);
-    piece.end_row = first_where(piece.first_row, lesser(piece.first_row + most, span.end_row),
-                                [&](std::int64_t row) { return A.row_end(row) > limit; });
+    const auto* ends = A.row_map.data() + 1;
+    piece.end_row = std::upper_bound(ends + piece.first_row,
+                                     ends + lesser(piece.first_row + most, span.end_row),
+                                     static_cast<typename Matrix::Offset>(limit)) -
+                    ends;
     piece.end = piece.end_row > piece.first_row ? A.row_begin(piece.end_row) : limit;
     simd::table()->narrow(A.entries.data() + piece.begin, piece.end - piece.begin, columns);
     piece.entries = columns - piece.begin;
