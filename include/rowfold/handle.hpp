@@ -119,7 +119,7 @@ class SPMVHandle {
   /// The plan keeps its Views alive, so an equal address is the same array, unless it is unmanaged.
   bool has_views_of(const Matrix& A) const {
     if (!plan_.state_) return false;
-    const auto& planned = plan_.state_->matrix;
+    const auto& planned = plan_.matrix();
     return same(planned.graph.row_map, A.graph.row_map) &&
            same(planned.graph.entries, A.graph.entries) && planned.numRows() == A.numRows() &&
            planned.numCols() == A.numCols() &&
@@ -140,7 +140,7 @@ class SPMVHandle {
       if (new_matrices_ < many_matrices && ++new_matrices_ == many_matrices) {
         detail::warn_of_replanning();
       }
-    } else if (!same(plan_.state_->matrix.values, A.values)) {
+    } else if (!same(plan_.matrix().values, A.values)) {
       plan_.rebind(exec, A);
     }
     plan_.multiply(exec, mode, alpha, x, beta, y);

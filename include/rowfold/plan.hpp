@@ -11,6 +11,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstddef>
+#include <optional>
 
 namespace rowfold {
 
@@ -49,15 +50,14 @@ class Plan {
   template <class Alpha, class XVector, class Beta, class YVector>
   void apply(const ExecutionSpace& exec, const char* mode, const Alpha& alpha, const XVector& x,
              const Beta& beta, const YVector& y) const {
-    multiply(exec, detail::check_call<ExecutionSpace>(mode, state().matrix, x, y), alpha, x, beta,
-             y);
+    multiply(exec, detail::check_call<ExecutionSpace>(mode, matrix(), x, y), alpha, x, beta, y);
   }
 
   /// r = b - A * x. r may be b itself.
   template <class BVector, class XVector, class RVector>
   void residual(const ExecutionSpace& exec, const BVector& b, const XVector& x,
                 const RVector& r) const {
-    const auto step = detail::residual_step<ExecutionSpace>(state().matrix, b, x, r);
+    const auto step = detail::residual_step<ExecutionSpace>(matrix(), b, x, r);
     if (step.b.data == r.data()) return multiply(exec, {}, -1, x, 1, r);
     take_step(exec, x, r, step);
   }
@@ -66,9 +66,8 @@ class Plan {
   template <class Omega, class Diagonal, class BVector, class XVector, class NextVector>
   void jacobi_step(const ExecutionSpace& exec, const Omega& omega, const Diagonal& inverse_diagonal,
                    const BVector& b, const XVector& x, const NextVector& x_next) const {
-    take_step(
-        exec, x, x_next,
-        detail::jacobi_step<ExecutionSpace>(state().matrix, omega, inverse_diagonal, b, x, x_next));
+    take_step(exec, x, x_next,
+              detail::jacobi_step<ExecutionSpace>(matrix(), omega, inverse_diagonal, b, x, x_next));
   }
 
   /// w = alpha * D^-1 * (b - A * x) + beta * w, and x_next = x + w
@@ -78,8 +77,8 @@ class Plan {
                       const Diagonal& inverse_diagonal, const BVector& b, const XVector& x,
                       const Beta& beta, const WVector& w, const NextVector& x_next) const {
     take_step(exec, x, x_next,
-              detail::chebyshev_step<ExecutionSpace>(state().matrix, alpha, inverse_diagonal, b, x,
-                                                     beta, w, x_next));
+              detail::chebyshev_step<ExecutionSpace>(matrix(), alpha, inverse_diagonal, b, x, beta,
+                                                     w, x_next));
   }
 
   /// y = A * x, and result = z^H * y. A result in a rank-0 View stays on the device; a variable is
@@ -87,7 +86,7 @@ class Plan {
   template <class XVector, class YVector, class ZVector, class Result>
   void apply_dot(const ExecutionSpace& exec, const XVector& x, const YVector& y, const ZVector& z,
                  Result&& result) const {
-    const auto ops = detail::dot_step<ExecutionSpace, Result>(state().matrix, x, y, z);
+    const auto ops = detail::dot_step<ExecutionSpace, Result>(matrix(), x, y, z);
     state().engine.dot(exec, ops, detail::dot_result<detail::ScalarOf<YVector>>(result));
   }
 
@@ -95,21 +94,21 @@ class Plan {
   template <class XVector, class YVector>
   void prepare(const ExecutionSpace& exec, const char* mode, const XVector& x,
                const YVector& y) const {
-    const detail::Mode parsed = detail::check_call<ExecutionSpace>(mode, state().matrix, x, y);
+    const detail::Mode parsed = detail::check_call<ExecutionSpace>(mode, matrix(), x, y);
     const auto ops = detail::operands_of(parsed, 1, x, 0, y);
     state().engine.prepare(exec, detail::use_of<Ref>(parsed.transposed, ops));
   }
 
   /// Copies A's values again, asynchronously. Does nothing if the plan holds no copy.
   void refresh_values(const ExecutionSpace& exec) {
-    state().engine.refresh(exec, detail::reference_to(state().matrix));
+    state().engine.refresh(exec, detail::reference_to(matrix()));
   }
 
   /// Goes on with B, which must have A's pattern. Only its sizes are checked.
   void rebind(const ExecutionSpace& exec, const Matrix& B) {
-    detail::check_same_extents(detail::extents_of(state().matrix), detail::extents_of(B));
+    detail::check_same_extents(detail::extents_of(matrix()), detail::extents_of(B));
     const Ref ref = detail::reference_to(B);
-    state().matrix = B;
+    state().held.emplace(B);
     state().engine.refresh(exec, ref);
   }
 
@@ -129,7 +128,8 @@ class Plan {
   using Ref = detail::CsrRefOf<Matrix>;
 
   struct State {
-    Matrix matrix;
+    /// Always there. A matrix with const ordinals cannot be assigned, only made anew.
+    std::optional<Matrix> held;
     detail::EngineOf<ExecutionSpace, Matrix> engine;
   };
 
@@ -149,6 +149,8 @@ class Plan {
     }
     return *state_;
   }
+
+  const Matrix& matrix() const { return *state().held; }
 
   template <class Alpha, class XVector, class Beta, class YVector>
   void multiply(const ExecutionSpace& exec, detail::Mode mode, const Alpha& alpha, const XVector& x,

@@ -21,6 +21,18 @@ class Handles : public Small {
   }
 };
 
+/// As a CrsMatrix with const ordinals is.
+struct Unassignable : Crs {
+  const int fixed = 0;
+};
+
+TEST_F(Handles, TakeAMatrixThatCannotBeAssigned) {
+  SPMVHandle<Exec, Unassignable, Vec, Vec> handle;
+  rowfold::spmv(exec, &handle, "N", 1, Unassignable{A}, x, 0, y);
+  rowfold::spmv(exec, &handle, "N", 1, Unassignable{with_values({0, 0, 0})}, x, 2, y);
+  EXPECT_EQ(download(y), Vector({14, 12}));
+}
+
 TEST_F(Handles, TakeKokkosKernelsAlgorithmNames) {
   EXPECT_EQ(Handle().get_algorithm(), SPMV_DEFAULT);
   for (const auto& known : {std::pair{SPMV_DEFAULT, "SPMV_DEFAULT"},
