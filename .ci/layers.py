@@ -7,7 +7,8 @@ from pathlib import Path
 
 DETAIL = Path(__file__).resolve().parent.parent / "include/rowfold/detail"
 # A folder may include itself and those before it. Those on top may not include each other.
-LAYERS = ["core", "backend", "parallel", "matrix", "epilogue", "kernels", "plan", "api", "multigrid"]
+LAYERS = ["core", "backend", "parallel", "matrix", "epilogue", "kernels", "plan", "api"]
+LAYERS += ["multigrid"]
 ON_TOP = ["spgemm", "io", "trilinos"]
 INCLUDE = re.compile(r'^#include [<"](?:rowfold/detail/(\w+)/|(\.\./))', re.MULTILINE)
 

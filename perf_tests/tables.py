@@ -172,8 +172,8 @@ def solves(by_case: Races, _: argparse.Namespace) -> Table:
     added = [by_case[case]["rowfold"].extra_bytes for case in gains.get("speed-up", {})]
     if not any(added):
         return Table([*header, *gains], rows, text_columns=1)
-    for row, megabytes in zip(rows, [*(f"{(own or 0) / 1e6:.0f}" for own in added), ""], strict=True):
-        row.append(megabytes)
+    megabytes = [f"{(own or 0) / 1e6:.0f}" for own in added]
+    rows = [[*row, own] for row, own in zip(rows, [*megabytes, ""], strict=True)]
     return Table([*header, *gains, "added memory, MB"], rows, text_columns=1)
 
 

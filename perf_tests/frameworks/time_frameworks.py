@@ -53,7 +53,7 @@ def run(command: list[str]) -> Run:
 
 
 def spans(lines: Run) -> dict[str, float]:
-    """Seconds. All but `repeated` hold rowfold's set-up, and `whole` and `alone` the multigrid's."""
+    """Seconds. All but `repeated` hold rowfold's set-up; `whole` and `alone`, the levels' too."""
     every = sum(lines["set-up"]) + sum(lines["solve"])
     first = sum(lines["set-up"]) + lines["solve"][0]
     whole = {"/whole": every + sum(lines["preconditioner"])} if lines["preconditioner"] else {}

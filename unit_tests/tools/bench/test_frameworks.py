@@ -8,7 +8,8 @@ from support import ToolTest
 MPIEXEC = """#!/bin/sh
 echo rows 8; echo nnz 9; echo preconditioner 6; echo iterations 7
 case "$*" in
-  *" rowfold") echo memory 5e6; echo set-up 1; echo solve 1; echo solve 2; echo iterations {}; echo residual {} ;;
+  *" rowfold") echo memory 5e6; echo set-up 1
+    echo solve 1; echo solve 2; echo iterations {}; echo residual {} ;;
   *) echo memory 2e6; echo solve 3; echo solve 7; echo iterations 7; echo residual 1e-9 ;;
 esac
 """
