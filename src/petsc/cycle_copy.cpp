@@ -11,7 +11,7 @@
 #include <petsc/private/matimpl.h>
 
 #include <new>
-#include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -72,6 +72,11 @@ class TypedCopy final : public CycleCopy {
     });
     take_matrices();
     take_smoothers();
+  }
+
+  /// Kokkos aborts a program that frees a View after finalizing it.
+  ~TypedCopy() override {
+    if (!Kokkos::is_initialized()) std::ignore = cycle_.release();
   }
 
   void renew() override {

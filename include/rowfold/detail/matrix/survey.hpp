@@ -114,13 +114,14 @@ struct Survey {
     using Index = typename Graph::Index;
     const auto last = static_cast<Index>(A.cols - 1);
     const auto is_bad = [&](std::int64_t position) {
-      return (A.column(position) < 0) | (A.column(position) > last);
+      const Index column = A.column(position);
+      return Index{column < 0} | Index{column > last};
     };
     Index any = 0;
     for (std::int64_t position = begin; position < end; ++position) any |= is_bad(position);
     if (any == 0) return;
     std::int64_t position = begin;
-    while (!is_bad(position)) ++position;
+    while (is_bad(position) == 0) ++position;
     tally.fault = lesser(tally.fault, A.rows + position);
   }
 
