@@ -3,6 +3,7 @@
 #include "follower.hpp"
 #include "levels.hpp"
 #include "parallel_plan.hpp"
+#include "race.hpp"
 #include "stand_in.hpp"
 
 #include <rowfold/detail/multigrid/scaling.hpp>
@@ -34,17 +35,34 @@ struct Fingerprint {
   }
 
  private:
+  template <class View>
+  static std::uint64_t address(const View& view) {
+    return reinterpret_cast<std::uintptr_t>(view.data());
+  }
+
   void add(const Blocks& blocks) {
     pattern.push_back(blocks.whole->cmap->n);
     pattern.insert(pattern.end(), blocks.ghosts.begin(), blocks.ghosts.end());
     for (Mat block : {blocks.own, blocks.coupling}) {
       if (block == nullptr) continue;
       const Digest digest = Follower::of(block).digest(block);
-      pattern.push_back(digest.pattern);
+      const Rows rows = Subject::rows_of(block).value();  // A plan may read these very arrays.
+      pattern.insert(pattern.end(), {digest.pattern, address(rows.graph.row_map),
+                                     address(rows.graph.entries), address(rows.values)});
       values.push_back(digest.values);
     }
   }
 };
+
+/// A hundred calls repay compressed diagonals, but no sorted slices. Eighty repay neither a stored
+/// transpose nor the search for symmetric blocks.
+Options options_for(Mat A, bool quickly) {
+  const bool may_be_a_stencil = A->rmap->N == A->cmap->N && A->rmap->bs == 1;
+  Options options;
+  options.compress = true;
+  options.expected_calls = !quickly ? expected_calls : may_be_a_stencil ? 100 : 80;
+  return options;
+}
 
 /// The first column of what a loan holds.
 template <class Loan>
@@ -58,8 +76,8 @@ class TypedCopy final : public CycleCopy {
   using Cycle = detail::ScaledCycle<Exec, PetscScalar, T, ParallelPlan<T>>;
 
  public:
-  TypedCopy(PC pc, Options options)
-      : pc_(pc), options_(std::move(options)), levels_(levels_of(pc)), taken_(levels_) {
+  TypedCopy(PC pc, bool quickly)
+      : pc_(pc), quickly_(quickly), levels_(levels_of(pc)), taken_(levels_) {
     on_each_rank([&] {
       std::vector<std::int64_t> rows;
       for (const Level& level : levels_) rows.push_back(level.A->rmap->n);
@@ -154,7 +172,7 @@ class TypedCopy final : public CycleCopy {
     on_each_rank([&] {
       for_each_matrix([&](auto& plan, const Blocks& A, detail::Scale left, detail::Scale right,
                           PetscInt products, const auto& modes) {
-        plan.take(A, left, right, options_, modes);
+        plan.take(A, left, right, options_for(A.whole, quickly_), modes);
         flops_ += 2 * static_cast<double>(products) * entries_of(A.whole);
       });
     });
@@ -204,7 +222,7 @@ class TypedCopy final : public CycleCopy {
   }
 
   PC pc_;
-  Options options_;
+  bool quickly_;
   /// As of the present solve.
   std::vector<Level> levels_;
   Fingerprint taken_;
@@ -215,12 +233,12 @@ class TypedCopy final : public CycleCopy {
 
 }  // namespace
 
-std::unique_ptr<CycleCopy> CycleCopy::of(PC pc, bool single_precision, const Options& options) {
+std::unique_ptr<CycleCopy> CycleCopy::of(PC pc, bool single_precision, bool quickly) {
   if (single_precision && std::is_same_v<PetscScalar, double>) {
     using Single = std::conditional_t<std::is_same_v<PetscScalar, double>, float, PetscScalar>;
-    return std::make_unique<TypedCopy<Single>>(pc, options);
+    return std::make_unique<TypedCopy<Single>>(pc, quickly);
   }
-  return std::make_unique<TypedCopy<PetscScalar>>(pc, options);
+  return std::make_unique<TypedCopy<PetscScalar>>(pc, quickly);
 }
 
 }  // namespace rowfold::petsc

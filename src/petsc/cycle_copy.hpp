@@ -1,7 +1,5 @@
-// A PCMG's cycle on rowfold's own copies of its levels. PETSc still solves the coarsest.
+// A PCMG's cycle on plans of rowfold's, which may copy its levels. PETSc still solves the coarsest.
 #pragma once
-
-#include <rowfold/options.hpp>
 
 #include <petscksp.h>
 
@@ -18,8 +16,9 @@ class CycleCopy {
     const char* cause;
   };
 
-  /// Of a PCMG that has no obstacle. Throws a Refusal.
-  static std::unique_ptr<CycleCopy> of(PC pc, bool single_precision, const Options& options);
+  /// Of a PCMG that has no obstacle. `quickly` leaves out the forms that take long to build. Throws
+  /// a Refusal.
+  static std::unique_ptr<CycleCopy> of(PC pc, bool single_precision, bool quickly);
 
   virtual ~CycleCopy() = default;
 

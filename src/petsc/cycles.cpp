@@ -67,8 +67,8 @@ class Contest final : private Ways {
       return "PETSc runs the cycle, on rowfold's products, since " +
              (obstacle_.empty() ? hindrance_ : obstacle_);
     }
-    return std::string("runs the cycle in ") + (single_ ? "single" : "full") + " precision, on a " +
-           (latest_ == packed ? "compressed" : "plain") + " copy of " +
+    return std::string("runs the cycle in ") + (single_ ? "single" : "full") + " precision, on " +
+           (latest_ == packed ? "compressed" : "quickly made") + " plans of " +
            std::to_string(copy(latest_)->bytes()) + " bytes" +
            (wants_single_ && !single_ ? "; in single precision this method could stop too soon"
                                       : "");
@@ -129,16 +129,12 @@ class Contest final : private Ways {
       }
     }
     MPI_Allreduce(MPI_IN_PLACE, &items, 1, MPI_DOUBLE, MPI_MAX, comm());
-    return 1e-3 + 1e-9 * (way == packed ? 25 : 8) * items;
+    return 1e-3 + 1e-9 * (way == packed ? 20 : single_ ? 7 : 5) * items;
   }
 
   bool set_up(Way way) override {
-    Options options;
-    options.pack = true;
-    options.compress = way == packed;
-    options.expected_calls = way == packed ? expected_calls : 80;  // Or only the cheapest forms.
     copy(way).reset();
-    if (!attempt([&] { copy(way) = CycleCopy::of(pc_, single_, options); })) return false;
+    if (!attempt([&] { copy(way) = CycleCopy::of(pc_, single_, way == copied); })) return false;
     hindrance_ = "its own would not be faster, with the upkeep of a copy";
     return true;
   }

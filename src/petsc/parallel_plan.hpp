@@ -1,4 +1,4 @@
-// A cycle's copy of a rank's rows, with a Plan's products and steps.
+// A rank's rows of a matrix, with a Plan's products and steps.
 //
 // Each is taken on the rank's own columns while the other elements of x are on their way. All are
 // linear, so the few rows that have other columns are put right afterwards.
@@ -24,7 +24,8 @@ class ParallelPlan {
   using Exec = Kokkos::DefaultHostExecutionSpace;
   using Vector = detail::Numbers<Exec, T>;
   using Input = detail::Numbers<Exec, const T>;
-  using Plan = detail::CopiedPlan<Exec, T, std::conditional_t<sizeof(PetscInt) == 4, int, size_t>>;
+  using Plan = detail::CopiedPlan<Exec, T, std::conditional_t<sizeof(PetscInt) == 4, int, size_t>,
+                                  /*Borrows=*/true>;
   using Scale = detail::Scale;
 
  public:
