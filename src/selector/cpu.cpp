@@ -286,7 +286,9 @@ bool wants_segments(const Request& request) {
   const int bytes = has_even_rows(rows, limits) ? int{sizeof(double)} : problem.scalar_bytes;
   const double mean_in_floats = rows.mean() * bytes / sizeof(float);
   const bool long_rows = mean_in_floats > limits.segments_mean && rows.spread < rows.mean();
-  return repays(request.options, segments_set_up) && !(long_rows && cached);
+  // On the nearly equal, repeated rows of a solid's mesh, segments took 1.3 to 1.6 times as long.
+  const bool predictable = rows.repeated_rows > 0.4 && rows.spread < 0.15 * rows.mean();
+  return repays(request.options, segments_set_up) && !(long_rows && (cached || predictable));
 }
 
 }  // namespace rowfold::detail::on_cpu

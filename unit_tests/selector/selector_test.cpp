@@ -133,7 +133,7 @@ TEST(Selector, PacksRepeatedRowsInBlocksOnACpu) {
   Statistics solid = even_rows(400'000, 45);
   solid.repeated_rows = solid.adjacent = 0.67;
   EXPECT_EQ(best(on(cpu, solid), packing()).strategy(), "packed");
-  EXPECT_NE(best(on(cpu, solid)).strategy(), "packed");
+  EXPECT_EQ(best(on(cpu, solid)).strategy(), "");
   solid.repeated_rows = 0.3;
   EXPECT_NE(best(on(cpu, solid), packing()).strategy(), "packed");
   EXPECT_EQ(best(on(avx2_cpu, solid), packing()).strategy(), "packed");
