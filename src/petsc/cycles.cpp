@@ -31,9 +31,8 @@ thread_local int stock_laps = 0;
 /// A rounded cycle is not quite linear. A method that recurs on the preconditioned operator, as
 /// GMRES does, would report residuals below about 1e-7 that it has not reached.
 bool bears_rounding(KSP solver) {
-  return solver != nullptr &&
-         (has_type(solver, {KSPCG, KSPFGMRES, KSPGCR, KSPRICHARDSON, KSPPREONLY}) ||
-          (solver->rtol >= 1e-5 && solver->guess_zero));
+  return has_type(solver, {KSPCG, KSPFGMRES, KSPGCR, KSPRICHARDSON, KSPPREONLY}) ||
+         (solver->rtol >= 1e-5 && solver->guess_zero);
 }
 
 /// The two cycles send different messages, so all ranks must make the same choices. Their races do,
@@ -93,7 +92,7 @@ class Contest final : private Ways {
     const bool same_pattern =
         std::exchange(pattern_state_, pc_->matnonzerostate) == pc_->matnonzerostate;
     if (!same_solve) obstacle_ = find_obstacle(solve);
-    const bool rounds = wants_single_ && bears_rounding(running_solver());
+    const bool rounds = wants_single_ && all_running(bears_rounding);
     std::array<double, 5> least{double(obstacle_.empty()), double(same_solve), double(same_pattern),
                                 double(rounds), shared_funds};
     MPI_Allreduce(MPI_IN_PLACE, least.data(), least.size(), MPI_DOUBLE, MPI_MIN, comm());
@@ -119,7 +118,7 @@ class Contest final : private Ways {
     return time;
   }
 
-  /// The nanoseconds for each row and entry were measured on one EPYC core, and err high.
+  /// The nanoseconds for each row and entry were measured on one EPYC core.
   double price(Way way) override {
     if (!copies(way)) return never;
     double items = 0;

@@ -193,8 +193,9 @@ OnSolver stock_solve_of(KSP solver) {
   return kept(solver, stock_solve);
 }
 
-KSP running_solver() {
-  return running.empty() ? nullptr : running.back().solver;
+bool all_running(bool (*holds)(KSP)) {
+  return std::all_of(running.begin(), running.end(),
+                     [&](const Solve& each) { return holds(each.solver); });
 }
 
 std::uint64_t closed_solve() {

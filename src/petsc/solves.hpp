@@ -17,8 +17,8 @@ using OnSolver = PetscErrorCode (*)(KSP);
 /// PETSc's own method, of a closed solver that has been set up.
 OnSolver stock_solve_of(KSP solver);
 
-/// The innermost, or null.
-KSP running_solver();
+/// Whether it holds for every solver that is now running.
+bool all_running(bool (*holds)(KSP));
 
 /// A number that only the outermost closed solve now running has, or zero if there is none.
 std::uint64_t closed_solve();

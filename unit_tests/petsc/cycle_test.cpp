@@ -198,6 +198,11 @@ TEST_F(Cycle, RoundsOnlyUnderAMethodThatStillReachesItsTolerance) {
     EXPECT_LT(residual_of(solver, A), 1e-10) << method;
     EXPECT_TRUE(shows(solver, precision)) << method;
   }
+  const auto inner = with({{"-ksp_ksp_type", "preonly"}, {"-ksp_pc_type", "gamg"}});
+  const Solver nested =
+      gamg(A, {{"-ksp_type", "gmres"}, {"-ksp_rtol", "1e-13"}, {"-pc_type", "ksp"}});
+  EXPECT_LT(residual_of(nested, A), 1e-10);
+  EXPECT_TRUE(shows(nested, "in full precision"));
 }
 
 /// Writes to this rank's own columns, and tells PETSc nothing.
