@@ -9,9 +9,9 @@ add_custom_target(rowfold_bench_commit
 
 # Everything but the contenders, so that tests can bring their own.
 set(runner_sources
-  runner/matrix_files.cpp runner/output_file.cpp runner/overview.cpp runner/product.cpp
-  runner/race.cpp runner/records.cpp runner/results.cpp runner/run.cpp runner/settings.cpp
-  runner/sources.cpp runner/suite.cpp runner/table.cpp runner/tasks.cpp
+  runner/advice.cpp runner/matrix_files.cpp runner/output_file.cpp runner/overview.cpp
+  runner/product.cpp runner/race.cpp runner/records.cpp runner/results.cpp runner/run.cpp
+  runner/settings.cpp runner/sources.cpp runner/suite.cpp runner/table.cpp runner/tasks.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
 add_library(rowfold_bench_runner STATIC ${runner_sources} device/machine.cpp device/operands.cpp
                                         thin/operands.cpp)

@@ -14,6 +14,17 @@ inline std::string three_digits(double value) {
   return fmt::format("{:.{}f}", value, decimals);
 }
 
+inline std::string percent(double part, double whole) {
+  return fmt::format("{:.0f}%", 100 * part / whole);
+}
+
+/// Empty where a peer does not tell.
+inline std::string memory_cell(const Case& one, const Result& result) {
+  const auto& bytes = result.choice.extra_bytes;
+  if (!bytes) return "";
+  return percent(static_cast<double>(*bytes), static_cast<double>(one.problem.matrix_bytes()));
+}
+
 inline std::string speed_up_cell(const Case& one, const Result& result) {
   const auto speed_up = one.speed_up(result);
   return speed_up ? fmt::format("{:.2f}x", *speed_up) : "";

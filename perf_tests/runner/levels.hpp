@@ -6,6 +6,7 @@
 #include <rowfold/options.hpp>
 
 #include <array>
+#include <string>
 
 namespace rowfold::bench {
 
@@ -35,5 +36,10 @@ inline constexpr std::array levels{
     Level{compressed_contender, "options.compress", compressed_options,
           "pass a handle, with options.compress = true and options.expected_calls = 1000000"},
 };
+
+/// The others force a kernel, and would take most of a run's time.
+inline bool is_level_or_peer(const std::string& contender) {
+  return contender.find('/') == std::string::npos;
+}
 
 }  // namespace rowfold::bench

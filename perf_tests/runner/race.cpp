@@ -1,8 +1,10 @@
 #include "runner/race.hpp"
 
+#include "runner/advice.hpp"
 #include "runner/stopwatch.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <limits>
 #include <memory>
 #include <new>
@@ -17,6 +19,8 @@ namespace {
 // noise, since the choice is made before all samples are in.
 constexpr double hopeless_ratio = 25;
 constexpr int hopeless_samples = 3;
+/// The doubt shrinks with the root of the samples, so beyond these it hardly does.
+constexpr int most_rounds_to_settle = 100;
 
 struct WrongResult : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -73,11 +77,14 @@ class Entrant {
 
   double call_us() const { return call_us_; }
 
-  Result finish() {
-    if (result_.timed() && contender_->set_up_kind() == Contender::SetUp::includes_a_product) {
-      result_.setup_us = std::max(0.0, result_.setup_us - result_.time_us());
+  const std::string& name() const { return result_.contender; }
+
+  Result result() const {
+    Result result = result_;
+    if (result.timed() && contender_->set_up_kind() == Contender::SetUp::includes_a_product) {
+      result.setup_us = std::max(0.0, result.setup_us - result.time_us());
     }
-    return result_;
+    return result;
   }
 
  private:
@@ -150,6 +157,32 @@ class Entrant {
   double call_us_ = 0;
 };
 
+void run_round(std::vector<Entrant>& entrants, int round, const Filter& takes_part) {
+  double best_us = std::numeric_limits<double>::infinity();
+  for (const Entrant& entrant : entrants) best_us = std::min(best_us, entrant.call_us());
+  for (Entrant& entrant : entrants) {
+    if (takes_part(entrant.name())) entrant.sample(round, best_us);
+  }
+}
+
+std::vector<Result> results_of(const std::vector<Entrant>& entrants) {
+  std::vector<Result> results;
+  results.reserve(entrants.size());
+  for (const Entrant& entrant : entrants) results.push_back(entrant.result());
+  return results;
+}
+
+void settle_the_advice(std::vector<Entrant>& entrants, const Timing& timing) {
+  using Clock = std::chrono::steady_clock;
+  const auto deadline = Clock::now() + std::chrono::duration<double>(timing.settle_seconds);
+  for (int round = timing.samples; round < most_rounds_to_settle && Clock::now() < deadline;
+       ++round) {
+    const auto advice = advise({{}, {}, {}, results_of(entrants)});
+    if (!advice || advice->doubts.empty()) return;
+    run_round(entrants, round, is_level_or_peer);
+  }
+}
+
 }  // namespace
 
 std::vector<Result> race(const std::vector<Start>& starts, const std::vector<Library>& libraries,
@@ -165,16 +198,9 @@ std::vector<Result> race(const std::vector<Start>& starts, const std::vector<Lib
   }
   for (Entrant& entrant : entrants) entrant.qualify();
 
-  for (int round = 0; round < timing.samples; ++round) {
-    double best_us = std::numeric_limits<double>::infinity();
-    for (const Entrant& entrant : entrants) best_us = std::min(best_us, entrant.call_us());
-    for (Entrant& entrant : entrants) entrant.sample(round, best_us);
-  }
-
-  std::vector<Result> results;
-  results.reserve(entrants.size());
-  for (Entrant& entrant : entrants) results.push_back(entrant.finish());
-  return results;
+  for (int round = 0; round < timing.samples; ++round) run_round(entrants, round, keep_all);
+  settle_the_advice(entrants, timing);
+  return results_of(entrants);
 }
 
 }  // namespace rowfold::bench

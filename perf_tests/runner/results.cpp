@@ -4,6 +4,13 @@
 
 namespace rowfold::bench {
 
+double Result::spread_us() const {
+  const double middle = time_us();
+  std::vector<double> distances = samples_us;
+  for (double& sample : distances) sample = std::abs(sample - middle);
+  return median(distances);
+}
+
 const Result* Case::find(const std::string& contender) const {
   for (const Result& result : results) {
     if (result.timed() && result.contender == contender) return &result;

@@ -31,6 +31,8 @@ struct Result {
 
   bool timed() const { return outcome == Outcome::timed; }
   double time_us() const { return median(samples_us); }
+  /// Half of the samples lie this near the time.
+  double spread_us() const;
 };
 
 /// All contenders on one matrix, scalar type and product.

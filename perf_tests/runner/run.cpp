@@ -83,7 +83,7 @@ class Run {
 
   ExitStatus time_all(const std::vector<Source>& sources) {
     out_ << heading(machine_, libraries_) << (settings_.full ? table_legend : overview_legend)
-         << std::flush;
+         << weak_peer_note(machine_, libraries_) << std::flush;
     for (std::size_t i = 0; i < sources.size(); ++i) {
       log_ << '[' << i + 1 << '/' << sources.size() << "] " << sources[i].name << '\n';
       attempt(sources[i], [&] { time_matrix(sources[i]); });

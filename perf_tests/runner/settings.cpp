@@ -1,5 +1,6 @@
 #include "runner/settings.hpp"
 
+#include "runner/levels.hpp"
 #include "runner/matrix_files.hpp"
 #include "tools/generators/generators.hpp"
 #include "tools/support/overwrite.hpp"
@@ -79,7 +80,9 @@ void add_duration(CLI::App& app, const std::string& flag, double& milliseconds,
 }
 
 void add_timing(CLI::App& app, Timing& timing) {
-  app.add_option("--samples", timing.samples, "Batches timed for each contender")
+  app.add_option("--samples", timing.samples,
+                 "Batches timed for each contender; unless this is given, the overview takes more "
+                 "where levels are close")
       ->check(CLI::Range(1, 10000))
       ->capture_default_str()
       ->group("Timing");
@@ -134,11 +137,6 @@ struct ProductArguments {
     return distinct;
   }
 };
-
-/// Leaves out the contenders that force a kernel, which would take most of a suite's time.
-bool is_level_or_peer(const std::string& contender) {
-  return contender.find('/') == std::string::npos;
-}
 
 /// The overview has no place for a named contender or a thin product, and needs no forced kernel.
 void choose_view(Settings& settings) {
@@ -250,6 +248,9 @@ std::optional<Settings> parse_arguments(int argc, const char* const* argv) {
     settings.timing.warm_up_ms = suite_warm_up_ms;
   }
   choose_view(settings);
+  if (!settings.full && suite->count() == 0 && app.count("--samples") == 0) {
+    settings.timing.settle_seconds = overview_settle_seconds;
+  }
   choose_values(settings);
   check_outputs(settings);
   settings.command = command_line(argc, argv);

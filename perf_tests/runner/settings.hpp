@@ -28,10 +28,15 @@ struct Timing {
   /// A large L3 cache takes many calls to fill. After too few, a contender that shares its arrays
   /// with the one before looks up to twice as fast as it.
   double warm_up_ms = 25;
+  /// How long further rounds may take while the advice is in doubt.
+  double settle_seconds = 0;
 };
 
 /// A suite has thousands of batches.
 inline constexpr double suite_warm_up_ms = 3;
+
+/// For the overview of a user's own matrices.
+inline constexpr double overview_settle_seconds = 15;
 
 enum class Suite { patterns, shapes, values, meshes };
 

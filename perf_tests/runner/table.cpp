@@ -20,22 +20,17 @@ std::string row(const Cells&... cells) {
   return end_row(fmt::format(row_format, cells...));
 }
 
-std::string percent(double part, double whole) {
-  return fmt::format("{:.0f}%", 100 * part / whole);
-}
-
 bool shows_choice(const Result& result) {
   return !result.choice.kernel.empty() && result.contender != "kernel/" + result.choice.kernel;
 }
 
 std::string timed_row(const Case& one, const Result& result, const Machine& machine) {
   const auto break_even = one.break_even_calls(result);
-  const auto extra = static_cast<double>(result.choice.extra_bytes.value_or(0));
   const bool sets_up = result.setup_us > 0;
   return row(result.contender, three_digits(result.time_us()), three_digits(one.gbps(result)),
              percent(one.gbps(result), machine.bandwidth_gbps), speed_up_cell(one, result),
              sets_up ? three_digits(result.setup_us) : "",
-             extra > 0 ? percent(extra, static_cast<double>(one.problem.matrix_bytes())) : "",
+             result.choice.extra_bytes > 0U ? memory_cell(one, result) : "",
              sets_up && break_even ? fmt::format("{:.0f}", *break_even) : "",
              shows_choice(result) ? result.choice.kernel : "");
 }

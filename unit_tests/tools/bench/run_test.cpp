@@ -120,15 +120,44 @@ TEST(Race, AWarmUpAddsCallsButNoSamples) {
   EXPECT_GT(calls_with(1000), 4);
 }
 
+Timing timing_of(std::vector<const char*> words) {
+  words.insert(words.begin(), "rowfold-bench");
+  const auto settings = parse_arguments(static_cast<int>(words.size()), words.data());
+  return settings ? settings->timing : Timing{};
+}
+
 TEST(Race, TheWarmUpIsShorterInASuiteUnlessItIsGiven) {
-  const auto warm_up_with = [](std::vector<const char*> words) {
-    words.insert(words.begin(), "rowfold-bench");
-    const auto settings = parse_arguments(static_cast<int>(words.size()), words.data());
-    return settings ? settings->timing.warm_up_ms : -1;
+  EXPECT_EQ(timing_of({"band"}).warm_up_ms, 25);
+  EXPECT_EQ(timing_of({"--suite", "."}).warm_up_ms, 3);
+  EXPECT_EQ(timing_of({"--suite", ".", "--warm-up-ms", "25"}).warm_up_ms, 25);
+}
+
+TEST(Race, LevelsThatCannotBeToldApartGetMoreSamples) {
+  // A round makes two calls, so the handle is far the faster in one and far the slower in the next.
+  const auto slow_in_turns = [](int first_slow_call) {
+    return [call = first_slow_call](const Problem& problem) mutable {
+      std::this_thread::sleep_for(std::chrono::milliseconds(call++ % 4 < 2 ? 4 : 1));
+      multiply(problem);
+    };
   };
-  EXPECT_EQ(warm_up_with({"band"}), 25);
-  EXPECT_EQ(warm_up_with({"--suite", "."}), 3);
-  EXPECT_EQ(warm_up_with({"--suite", ".", "--warm-up-ms", "25"}), 25);
+  const auto results = race_of({{"one-shot", slow_in_turns(0)},
+                                {"handle", slow_in_turns(2)},
+                                {"kernel/ell", slow_in_turns(0)}},
+                               {7, 0, false, 0, 60});
+  EXPECT_THAT(results.at(0).samples_us, SizeIs(testing::Gt(7)));
+  EXPECT_THAT(results.at(1).samples_us, SizeIs(results.at(0).samples_us.size()));
+  EXPECT_THAT(results.at(2).samples_us, SizeIs(7));
+  EXPECT_THAT(race_of({{"handle", multiply}}, {7, 0, false, 0, 60}).at(0).samples_us, SizeIs(7));
+}
+
+TEST(Race, OnlyTheOverviewOfOwnMatricesTakesMoreSamples) {
+  const auto settles = [](std::vector<const char*> words) {
+    return timing_of(std::move(words)).settle_seconds > 0;
+  };
+  EXPECT_TRUE(settles({"band"}));
+  EXPECT_FALSE(settles({"band", "--samples", "7"}));
+  EXPECT_FALSE(settles({"band", "--full"}));
+  EXPECT_FALSE(settles({"--suite", "."}));
 }
 
 TEST(Race, OnlyAHopelessContenderHasFewerSamples) {
