@@ -45,7 +45,7 @@ class Coo {
 /// later changes to A's values show. Waits for a check of A's pattern, and not for the rest.
 template <class ExecutionSpace, class Matrix>
 auto to_coo(const ExecutionSpace& exec, const Matrix& A) {
-  static_assert((detail::check_matrix_type<ExecutionSpace, Matrix>(), true));
+  static_assert((detail::takes_matrix_on<ExecutionSpace, Matrix>(), true));
   static_assert(!detail::has_blocks<Matrix>, "rowfold::to_coo takes no block matrix");
   auto ref = detail::with_readable_rows(detail::reference_to(A));
   detail::check_and_trim(exec, ref, "A");

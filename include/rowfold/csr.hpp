@@ -11,10 +11,6 @@ namespace rowfold {
 /// spells them, so that code written for one takes the other.
 template <class RowMap, class Entries, class Values>
 class Csr {
-  static_assert(Kokkos::is_view<RowMap>::value && Kokkos::is_view<Entries>::value &&
-                    Kokkos::is_view<Values>::value,
-                "rowfold::csr: row_map, entries and values must be Kokkos::Views");
-
  public:
   using value_type = typename Values::value_type;
   using ordinal_type = typename Entries::non_const_value_type;
@@ -47,11 +43,15 @@ class Csr {
   std::int64_t cols_ = 0;
 };
 
-/// Wraps the Views without copying them.
+/// Wraps the Views in a Csr<RowMap, Entries, Values>, without copying them.
 template <class RowMap, class Entries, class Values>
-Csr<RowMap, Entries, Values> csr(std::int64_t rows, std::int64_t cols, const RowMap& row_map,
-                                 const Entries& entries, const Values& values) {
-  return {rows, cols, row_map, entries, values};
+auto csr(std::int64_t rows, std::int64_t cols, const RowMap& row_map, const Entries& entries,
+         const Values& values) {
+  constexpr bool are_views = Kokkos::is_view<RowMap>::value && Kokkos::is_view<Entries>::value &&
+                             Kokkos::is_view<Values>::value;
+  static_assert(are_views, "rowfold::csr: row_map, entries and values must be Kokkos::Views");
+  if constexpr (are_views)
+    return Csr<RowMap, Entries, Values>(rows, cols, row_map, entries, values);
 }
 
 }  // namespace rowfold

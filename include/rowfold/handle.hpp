@@ -154,14 +154,38 @@ class SPMVHandle {
 
 namespace detail {
 
+template <class Device, class Matrix, class XVector, class YVector>
+std::true_type is_handle(SPMVHandle<Device, Matrix, XVector, YVector>*);
+std::false_type is_handle(AnyArgument);
+
+template <class Handle>
+constexpr bool takes_handle() {
+  constexpr bool taken = decltype(detail::is_handle(std::declval<Handle*>()))::value;
+  static_assert(taken, "rowfold: the handle must be a rowfold::SPMVHandle that is not const");
+  return taken;
+}
+
+template <class Exec, class Handle, class Matrix, class... Operands>
+constexpr bool takes_product_with() {
+  bool taken = false;
+  if constexpr (takes_handle<Handle>()) {
+    if constexpr (takes_product<Exec, Matrix, Operands...>()) {
+      if constexpr (!std::is_same_v<Exec, typename Handle::ExecutionSpaceType>) {
+        static_assert(allowed<Exec>, "rowfold: the execution space must be the handle's");
+      } else if constexpr (!std::is_convertible_v<Matrix, typename Handle::AMatrixType>) {
+        static_assert(allowed<Matrix>, "rowfold: A's type must be the handle's");
+      } else {
+        taken = true;
+      }
+    }
+  }
+  return taken;
+}
+
 struct HandleAccess {
   template <class Handle, class Exec, class Alpha, class Matrix, class X, class Beta, class Y>
   static void multiply(Handle* handle, const Exec& exec, Mode mode, const Alpha& alpha,
                        const Matrix& A, const X& x, const Beta& beta, const Y& y) {
-    static_assert(std::is_same_v<Exec, typename Handle::ExecutionSpaceType>,
-                  "rowfold: the execution space must be the handle's");
-    static_assert(std::is_convertible_v<Matrix, typename Handle::AMatrixType>,
-                  "rowfold: A's type must be the handle's");
     if (handle == nullptr) fail_misuse("the handle is a null pointer");
     handle->multiply(exec, mode, alpha, A, x, beta, y);
   }

@@ -39,7 +39,7 @@ class Multigrid {
   Multigrid(const ExecutionSpace& exec, const Matrices& A, const Matrices& P, const Matrices& R,
             const MultigridOptions& options = {})
       : state_(new State{{A, P, R}, options, exec}) {
-    detail::check_matrix_type<ExecutionSpace, Matrix>();
+    static_assert((detail::takes_matrix_on<ExecutionSpace, Matrix>(), true));
     static_assert(std::is_floating_point_v<Scalar> || detail::is_complex<Scalar>,
                   "rowfold: a multigrid cycle needs real or complex floating-point values");
     const auto extents = state().given.map([](const Matrix& matrix, const char* name) {
@@ -54,7 +54,7 @@ class Multigrid {
   /// and may be b itself. It does not allocate, and fences only if `exec` has changed.
   template <class BVector, class XVector>
   void apply(const ExecutionSpace& exec, const BVector& b, const XVector& x) const {
-    detail::check_step_types<ExecutionSpace, Matrix, XVector, BVector>();
+    static_assert((detail::takes_step<ExecutionSpace, Matrix, XVector, BVector>(), true));
     static_assert(std::is_same_v<detail::ScalarOf<XVector>, Scalar>,
                   "rowfold: b and x must have the scalar type of the cycle's matrices");
     const detail::Extents finest = detail::extents_of(state().given.A.front());

@@ -14,21 +14,29 @@ namespace rowfold {
 template <class ExecutionSpace, class Matrix>
 Decision pick(const ExecutionSpace& exec, const Matrix& A, const Options& options = {},
               const char* mode = "N") {
-  detail::check_matrix_type<ExecutionSpace, Matrix>();
-  const auto use = detail::plain_use<detail::CsrRefOf<Matrix>>(detail::parse_mode(mode).transposed);
-  return detail::EngineOf<ExecutionSpace, Matrix>::pick(exec, detail::reference_to(A), options,
-                                                        use);
+  Decision decision;
+  if constexpr (detail::takes_matrix_on<ExecutionSpace, Matrix>()) {
+    const auto use =
+        detail::plain_use<detail::CsrRefOf<Matrix>>(detail::parse_mode(mode).transposed);
+    decision =
+        detail::EngineOf<ExecutionSpace, Matrix>::pick(exec, detail::reference_to(A), options, use);
+  }
+  return decision;
 }
 
 /// The same for vectors of the number, layout and types of x and y, whose values it does not read.
 template <class ExecutionSpace, class Matrix, class XVector, class YVector>
 Decision pick(const ExecutionSpace& exec, const Matrix& A, const Options& options, const char* mode,
               const XVector& x, const YVector& y) {
-  const detail::Mode parsed = detail::check_call<ExecutionSpace>(mode, A, x, y);
-  const auto use = detail::use_of<detail::CsrRefOf<Matrix>>(
-      parsed.transposed, detail::operands_of(parsed, 1, x, 0, y));
-  return detail::EngineOf<ExecutionSpace, Matrix>::pick(exec, detail::reference_to(A), options,
-                                                        use);
+  Decision decision;
+  if constexpr (detail::takes_product<ExecutionSpace, Matrix, XVector, YVector>()) {
+    const detail::Mode parsed = detail::check_call(mode, A, x, y);
+    const auto use = detail::use_of<detail::CsrRefOf<Matrix>>(
+        parsed.transposed, detail::operands_of(parsed, 1, x, 0, y));
+    decision =
+        detail::EngineOf<ExecutionSpace, Matrix>::pick(exec, detail::reference_to(A), options, use);
+  }
+  return decision;
 }
 
 }  // namespace rowfold

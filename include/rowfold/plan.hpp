@@ -46,28 +46,36 @@ class Plan {
   }
 
   /// y = alpha * op(A) * x + beta * y, asynchronously on `exec`. The first call for a use sets it
-  /// up. No other call allocates, and none fences unless `exec` has changed.
+  /// up. No other call allocates, and none fences unless `exec` has changed or a live pattern
+  /// needs a checksum.
   template <class Alpha, class XVector, class Beta, class YVector>
   void apply(const ExecutionSpace& exec, const char* mode, const Alpha& alpha, const XVector& x,
              const Beta& beta, const YVector& y) const {
-    multiply(exec, detail::check_call<ExecutionSpace>(mode, matrix(), x, y), alpha, x, beta, y);
+    if constexpr (detail::takes_product<ExecutionSpace, Matrix, XVector, YVector, Alpha, Beta>()) {
+      multiply(exec, detail::check_call(mode, matrix(), x, y), alpha, x, beta, y);
+    }
   }
 
   /// r = b - A * x. r may be b itself.
   template <class BVector, class XVector, class RVector>
   void residual(const ExecutionSpace& exec, const BVector& b, const XVector& x,
                 const RVector& r) const {
-    const auto step = detail::residual_step<ExecutionSpace>(matrix(), b, x, r);
-    if (step.b.data == r.data()) return multiply(exec, {}, -1, x, 1, r);
-    take_step(exec, x, r, step);
+    if constexpr (detail::takes_step<ExecutionSpace, Matrix, RVector, BVector, XVector>()) {
+      const auto step = detail::residual_step(matrix(), b, x, r);
+      if (step.b.data == r.data()) return multiply(exec, {}, -1, x, 1, r);
+      take_step(exec, x, r, step);
+    }
   }
 
   /// x_next = x + omega * D^-1 * (b - A * x)
   template <class Omega, class Diagonal, class BVector, class XVector, class NextVector>
   void jacobi_step(const ExecutionSpace& exec, const Omega& omega, const Diagonal& inverse_diagonal,
                    const BVector& b, const XVector& x, const NextVector& x_next) const {
-    take_step(exec, x, x_next,
-              detail::jacobi_step<ExecutionSpace>(matrix(), omega, inverse_diagonal, b, x, x_next));
+    if constexpr (detail::takes_smoother<ExecutionSpace, Matrix, Diagonal, BVector, XVector,
+                                         NextVector, NextVector, Omega>()) {
+      take_step(exec, x, x_next,
+                detail::jacobi_step(matrix(), omega, inverse_diagonal, b, x, x_next));
+    }
   }
 
   /// w = alpha * D^-1 * (b - A * x) + beta * w, and x_next = x + w
@@ -76,9 +84,11 @@ class Plan {
   void chebyshev_step(const ExecutionSpace& exec, const Alpha& alpha,
                       const Diagonal& inverse_diagonal, const BVector& b, const XVector& x,
                       const Beta& beta, const WVector& w, const NextVector& x_next) const {
-    take_step(exec, x, x_next,
-              detail::chebyshev_step<ExecutionSpace>(matrix(), alpha, inverse_diagonal, b, x, beta,
-                                                     w, x_next));
+    if constexpr (detail::takes_smoother<ExecutionSpace, Matrix, Diagonal, BVector, XVector,
+                                         WVector, NextVector, Alpha, Beta>()) {
+      take_step(exec, x, x_next,
+                detail::chebyshev_step(matrix(), alpha, inverse_diagonal, b, x, beta, w, x_next));
+    }
   }
 
   /// y = A * x, and result = z^H * y. A result in a rank-0 View stays on the device; a variable is
@@ -86,20 +96,25 @@ class Plan {
   template <class XVector, class YVector, class ZVector, class Result>
   void apply_dot(const ExecutionSpace& exec, const XVector& x, const YVector& y, const ZVector& z,
                  Result&& result) const {
-    const auto ops = detail::dot_step<ExecutionSpace, Result>(matrix(), x, y, z);
-    state().engine.dot(exec, ops, detail::dot_result<detail::ScalarOf<YVector>>(result));
+    if constexpr (detail::takes_dot<ExecutionSpace, Matrix, XVector, YVector, ZVector, Result>()) {
+      const auto ops = detail::dot_step(matrix(), x, y, z);
+      state().engine.dot(exec, ops, detail::dot_result<detail::ScalarOf<YVector>>(result));
+    }
   }
 
   /// Does now what the first `apply` with these arguments would set up.
   template <class XVector, class YVector>
   void prepare(const ExecutionSpace& exec, const char* mode, const XVector& x,
                const YVector& y) const {
-    const detail::Mode parsed = detail::check_call<ExecutionSpace>(mode, matrix(), x, y);
-    const auto ops = detail::operands_of(parsed, 1, x, 0, y);
-    state().engine.prepare(exec, detail::use_of<Ref>(parsed.transposed, ops));
+    if constexpr (detail::takes_product<ExecutionSpace, Matrix, XVector, YVector>()) {
+      const detail::Mode parsed = detail::check_call(mode, matrix(), x, y);
+      const auto ops = detail::operands_of(parsed, 1, x, 0, y);
+      state().engine.prepare(exec, detail::use_of<Ref>(parsed.transposed, ops));
+    }
   }
 
-  /// Copies A's values again, asynchronously. Does nothing if the plan holds no copy.
+  /// Copies A's values again, if the plan holds a copy. That is asynchronous, except under
+  /// `compress`, which may also allocate, and under `live_pattern`.
   void refresh_values(const ExecutionSpace& exec) {
     state().engine.refresh(exec, detail::reference_to(matrix()));
   }
@@ -139,7 +154,7 @@ class Plan {
       : state_(new State{A, {exec, checked_reference(A), options, hooks}}) {}
 
   static Ref checked_reference(const Matrix& A) {
-    detail::check_matrix_type<ExecutionSpace, Matrix>();
+    static_assert((detail::takes_matrix_on<ExecutionSpace, Matrix>(), true));
     return detail::reference_to(A);
   }
 

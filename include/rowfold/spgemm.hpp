@@ -22,8 +22,8 @@ namespace rowfold {
 /// keeps their Views alive. One host thread at a time may use a plan.
 template <class ExecutionSpace, class AMatrix, class BMatrix = AMatrix>
 class SpgemmPlan {
-  static_assert((detail::check_matrix_type<ExecutionSpace, AMatrix>(), true));
-  static_assert((detail::check_matrix_type<ExecutionSpace, BMatrix>(), true));
+  static_assert((detail::takes_matrix_on<ExecutionSpace, AMatrix>(), true));
+  static_assert((detail::takes_matrix_on<ExecutionSpace, BMatrix>(), true));
   static_assert(!detail::has_blocks<AMatrix> && !detail::has_blocks<BMatrix>,
                 "rowfold::spgemm takes no block matrix");
   static_assert(std::is_same_v<detail::CsrRefOf<AMatrix>, detail::CsrRefOf<BMatrix>>,

@@ -12,22 +12,14 @@
 
 namespace rowfold::detail {
 
-template <class Exec, class Matrix, class Out, class... Others>
-constexpr auto check_step_types() {
-  static_assert(((check_types<Exec, Matrix, Others, Out>(), true) && ...));
-  static_assert((std::is_same_v<ScalarOf<Others>, ScalarOf<Out>> && ...),
-                "rowfold: the vectors of a step must have one scalar type");
-}
-
 template <class View>
 Strided<const ScalarOf<View>> read_only(const View& view) {
   return strided<const ScalarOf<View>>(view);
 }
 
 /// r may be b itself.
-template <class Exec, class Matrix, class B, class X, class R>
+template <class Matrix, class B, class X, class R>
 auto residual_step(const Matrix& A, const B& b, const X& x, const R& r) {
-  check_step_types<Exec, Matrix, R, B, X>();
   check_step("residual", extents_of(A),
              {{"x", Role::factor, footprint(x)},
               {"b", Role::input_or_output, footprint(b)},
@@ -35,62 +27,42 @@ auto residual_step(const Matrix& A, const B& b, const X& x, const R& r) {
   return SolverStep<ScalarOf<R>>{StepKind::residual, read_only(b)};
 }
 
-template <class Exec, class Y, class Weight, class Diagonal, class B>
+template <class Y, class Weight, class Diagonal, class B>
 SolverStep<Y, ScalarOf<Diagonal>> smoother(StepKind kind, const Weight& weight,
                                            const Diagonal& inverse_diagonal, const B& b) {
-  static_assert(
-      rank_of<Diagonal> == 1 && can_read<Exec, Diagonal>,
-      "rowfold: inverse_diagonal must be a rank-1 View that the execution space can read");
-  static_assert(is_complex<Y> || !is_complex<ScalarOf<Diagonal>>,
-                "rowfold: x must be complex if inverse_diagonal is");
   return {kind, read_only(b), read_only(inverse_diagonal), {}, coefficient<Y>(weight)};
 }
 
-template <class Exec, class Matrix, class Omega, class Diagonal, class B, class X, class Next>
+template <class Matrix, class Omega, class Diagonal, class B, class X, class Next>
 auto jacobi_step(const Matrix& A, const Omega& omega, const Diagonal& inverse_diagonal, const B& b,
                  const X& x, const Next& x_next) {
-  check_step_types<Exec, Matrix, Next, B, X>();
   check_step("jacobi_step", extents_of(A),
              {{"x", Role::factor, footprint(x)},
               {"inverse_diagonal", Role::diagonal, footprint(inverse_diagonal)},
               {"b", Role::input, footprint(b)},
               {"x_next", Role::output, footprint(x_next)}});
-  return smoother<Exec, ScalarOf<Next>>(StepKind::jacobi, omega, inverse_diagonal, b);
+  return smoother<ScalarOf<Next>>(StepKind::jacobi, omega, inverse_diagonal, b);
 }
 
-template <class Exec, class Matrix, class Alpha, class Diagonal, class B, class X, class Beta,
-          class W, class Next>
+template <class Matrix, class Alpha, class Diagonal, class B, class X, class Beta, class W,
+          class Next>
 auto chebyshev_step(const Matrix& A, const Alpha& alpha, const Diagonal& inverse_diagonal,
                     const B& b, const X& x, const Beta& beta, const W& w, const Next& x_next) {
   using Y = ScalarOf<Next>;
-  check_step_types<Exec, Matrix, Next, B, X>();
-  check_step_types<Exec, Matrix, W, Next>();
   check_step("chebyshev_step", extents_of(A),
              {{"x", Role::factor, footprint(x)},
               {"inverse_diagonal", Role::diagonal, footprint(inverse_diagonal)},
               {"b", Role::input, footprint(b)},
               {"w", Role::output, footprint(w)},
               {"x_next", Role::output, footprint(x_next)}});
-  auto step = smoother<Exec, Y>(StepKind::chebyshev, alpha, inverse_diagonal, b);
+  auto step = smoother<Y>(StepKind::chebyshev, alpha, inverse_diagonal, b);
   step.w = strided<Y>(w);
   step.momentum = coefficient<Y>(beta);
   return step;
 }
 
-template <class Exec, class Result, class Matrix, class X, class Y, class Z>
+template <class Matrix, class X, class Y, class Z>
 auto dot_step(const Matrix& A, const X& x, const Y& y, const Z& z) {
-  check_step_types<Exec, Matrix, Y, X, Z>();
-  static_assert(rank_of<Y> == 1, "rowfold: apply_dot takes Views of rank 1");
-  using Given = std::remove_reference_t<Result>;
-  if constexpr (Kokkos::is_view<std::remove_const_t<Given>>::value) {
-    static_assert(rank_of<Given> == 0 && can_read<Exec, Given> &&
-                      std::is_same_v<typename Given::value_type, ScalarOf<Y>>,
-                  "rowfold: the result must be a rank-0 View of y's type that the execution "
-                  "space can write");
-  } else {
-    static_assert(std::is_same_v<Result, ScalarOf<Y>&>,
-                  "rowfold: the result must be a variable of y's type, or a rank-0 View");
-  }
   check_step("apply_dot", extents_of(A),
              {{"x", Role::factor, footprint(x)},
               {"y", Role::output, footprint(y)},

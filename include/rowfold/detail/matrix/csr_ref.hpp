@@ -210,30 +210,6 @@ using CsrRefOf = CsrRef<typename decltype(Matrix::values)::non_const_value_type,
                         typename decltype(Matrix::graph.entries)::non_const_value_type,
                         typename decltype(Matrix::graph.row_map)::non_const_value_type>;
 
-template <class Exec, class View>
-inline constexpr bool can_read =
-    Kokkos::SpaceAccessibility<Exec, typename View::memory_space>::accessible;
-
-template <class Exec, class Matrix>
-constexpr void check_matrix_type() {
-  static_assert(Kokkos::is_execution_space<Exec>::value,
-                "rowfold: the first argument must be a Kokkos execution space");
-  static_assert(!has_slices<Matrix>,
-                "rowfold: a SellMatrix is not taken; pass the CrsMatrix, and set options.pack");
-  static_assert(is_matrix<Matrix> || has_slices<Matrix>,
-                "rowfold: A must be a CrsMatrix, a BsrMatrix or the result of rowfold::csr");
-  using Ref = CsrRefOf<Matrix>;
-  static_assert(
-      std::is_integral_v<typename Ref::Ordinal> && std::is_integral_v<typename Ref::Offset>,
-      "rowfold: A's row_map and entries must hold integers");
-  static_assert(!is_std_complex<typename Ref::Scalar>,
-                "rowfold: use Kokkos::complex in place of std::complex");
-  static_assert(can_read<Exec, decltype(Matrix::values)> &&
-                    can_read<Exec, decltype(Matrix::graph.entries)> &&
-                    can_read<Exec, decltype(Matrix::graph.row_map)>,
-                "rowfold: the execution space cannot access A's memory");
-}
-
 template <class Matrix>
 Extents extents_of(const Matrix& A) {
   const auto length = [](const auto& view) { return static_cast<std::int64_t>(view.extent(0)); };
