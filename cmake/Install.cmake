@@ -41,7 +41,10 @@ install(FILES cmake/FindxxHash.cmake cmake/Kokkos.cmake cmake/KokkosKernelsBackE
         DESTINATION ${rowfold_package_folder})
 install(DIRECTORY include/rowfold ${PROJECT_BINARY_DIR}/include/rowfold TYPE INCLUDE
         FILES_MATCHING PATTERN *.hpp)
-install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rowfold)
+set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/rowfold)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE DESTINATION ${manual})
+install(DIRECTORY docs examples DESTINATION ${manual} PATTERN build EXCLUDE)
+install(DIRECTORY evidence DESTINATION ${manual} FILES_MATCHING PATTERN *.png)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
