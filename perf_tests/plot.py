@@ -36,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     plots = (
+        plot_results.scores,
         plot_results.speed_up,
         plot_results.throughput,
         plot_results.size,
@@ -52,7 +53,7 @@ def parse_arguments() -> argparse.Namespace:
             continue
         add_selection(command, mode=None if plot is plot_results.throughput else "N")
         command.add_argument("--contenders", nargs="+", metavar="NAME")
-        if plot is plot_results.speed_up:
+        if plot in (plot_results.scores, plot_results.speed_up):
             command.add_argument("--rival", default="any-peer", metavar="NAME")
     return parser.parse_args()
 

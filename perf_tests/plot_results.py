@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from plot_axes import add_legend, label_logarithmic, make_log_log
-from results import GROUPS, OURS, InputError, Result, fastest, races, select, speed_ups
+from results import GROUPS, OURS, InputError, Result, fastest, races, score, select, speed_ups
 
 # Colours that stay apart for colour-blind readers. rowfold's markers are filled; peers' are hollow.
 STYLES = {
@@ -22,6 +22,18 @@ STYLES = {
     "cusparse-sell": ("#555555", "p"),
     "mkl": ("#E69F00", "s"),
 }
+TITLES = {
+    "one-shot": "rowfold, no handle",
+    "handle": "rowfold, handle",
+    "plan": "rowfold, Plan",
+    "plan-packed": "rowfold, Plan with pack",
+    "plan-compressed": "rowfold, Plan with compress",
+    "kk": "Kokkos Kernels",
+    "cusparse-csr": "cuSPARSE, CSR",
+    "cusparse-sell": "cuSPARSE, Sliced ELL",
+    "mkl": "MKL",
+}
+NOTHING_TO_PLOT = "the results hold none of the contenders or rivals to be plotted"
 
 
 def style(name: str) -> dict[str, Any]:
@@ -53,9 +65,36 @@ def product_of(result: Result) -> str:
 
 def finish(figure: Figure, title: str) -> Figure:
     if not any(axes.get_legend_handles_labels()[0] for axes in figure.axes):
-        raise InputError("the results hold none of the contenders or rivals to be plotted")
+        raise InputError(NOTHING_TO_PLOT)
     add_legend(figure)
     figure.suptitle(title)
+    return figure
+
+
+def scores(arguments: Namespace) -> Figure:
+    """Each contender's score over a rival as a bar, with a dot for each case."""
+    results = select(arguments)
+    by_case = races(results)
+    ratios = {
+        name: found
+        for name in arguments.contenders or STYLES
+        if (found := speed_ups(by_case, name, arguments.rival))
+    }
+    if not ratios:
+        raise InputError(NOTHING_TO_PLOT)
+
+    figure = Figure(figsize=(7.5, 1.1 + 0.42 * len(ratios)))
+    axes = figure.subplots()
+    for row, (name, cases) in enumerate(ratios.items()):
+        axes.barh(row, score(cases), 0.7, color="#8FBFE0" if name in OURS else "0.8")
+        heights = [row + 0.5 * (0.618 * i % 1 - 0.5) for i in range(len(cases))]
+        axes.plot(list(cases.values()), heights, ".", color="0.2", markersize=2.5)
+    labels = [f"{TITLES.get(name, name)}: {score(cases):.2f}" for name, cases in ratios.items()]
+    axes.set_yticks(range(len(ratios)), labels)
+    axes.invert_yaxis()
+    axes.axvline(1, color="0.3", linewidth=0.8)
+    axes.set_xlabel(f"speed-up over {TITLES.get(arguments.rival, arguments.rival)}")
+    axes.set_title(f"{results[0].device}, {product_of(results[0])}")
     return figure
 
 

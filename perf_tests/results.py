@@ -161,9 +161,9 @@ def fastest(race: Race, name: str) -> Result | None:
 def speed_ups(by_case: dict[Case, Race], ours: str, rival: str) -> dict[Case, float]:
     ratios = {}
     for case, race in by_case.items():
-        theirs = fastest(race, rival)
-        if theirs and ours in race:
-            ratios[case] = theirs.time_us / race[ours].time_us
+        own, theirs = fastest(race, ours), fastest(race, rival)
+        if own and theirs:
+            ratios[case] = theirs.time_us / own.time_us
     return ratios
 
 

@@ -34,6 +34,9 @@ class Plots(ToolTest):
     def test_speed_up_keeps_names_as_plain_text(self):
         self.assert_says(["speed-up", "1.json"], {NAME, "large", "plan", "speed-up over any-peer"})
 
+    def test_scores_stand_beside_the_names(self):
+        self.assert_says(["scores", "1.json"], {"rowfold, Plan: 1.50", "Kokkos Kernels: 1.00"})
+
     def test_throughput_has_a_panel_for_each_mode(self):
         self.assert_says(["throughput", "1.json"], {"double, mode N", "double, mode T", "kk"})
 
@@ -54,6 +57,7 @@ class Plots(ToolTest):
         for arguments, cause in (
             ("threads 1.json -o plot.png", "different numbers of threads"),
             ("speed-up 1.json --rival mkl -o plot.png", "none of the contenders"),
+            ("scores 1.json --rival mkl -o plot.png", "none of the contenders"),
             ("speed-up 1.json -o plot.txt", "name the output"),
         ):
             with self.subTest(arguments):
