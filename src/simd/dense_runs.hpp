@@ -23,7 +23,8 @@ struct GroupSums {
   void add(std::int64_t entry, typename V::Values factors, unsigned mask) {
 #pragma GCC unroll 8
     for (int i = 0; i < Size; ++i) {
-      stream_ahead<V>(values + i * length + entry);
+      // In the order of memory, and beyond the group: long rows would only fetch each other.
+      stream_ahead<V>(values + (Size - 1) * length + Size * entry + i * V::lanes);
       sums[i] += V::load(values + i * length + entry, mask) * factors;
     }
   }
