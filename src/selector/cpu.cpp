@@ -279,16 +279,15 @@ bool wants_segments(const Request& request) {
   if (has_only_avx2(problem) && !rows_defeat_a_loop(problem, limits)) return false;
   if (request.options.live_pattern) return repays_flagging(problem, limits);
   const bool cached = is_cached(problem, limits);
-  // On scattered columns the loads of x decide, and the plain loop was measured to be faster.
-  if (rows.locality < limits.segments_locality && !cached) return false;
-  // Long rows are summed faster one by one, unless 16-bit columns save time on memory.
-  // Even rows cost a loop no wrong guesses, so it catches up as soon in float as in double.
-  const int bytes = has_even_rows(rows, limits) ? int{sizeof(double)} : problem.scalar_bytes;
-  const double mean_in_floats = rows.mean() * bytes / sizeof(float);
-  const bool long_rows = mean_in_floats > limits.segments_mean && rows.spread < rows.mean();
-  // On the nearly equal, repeated rows of a solid's mesh, segments took 1.3 to 1.6 times as long.
-  const bool predictable = rows.repeated_rows > 0.4 && rows.spread < 0.15 * rows.mean();
-  return repays(request.options, segments_set_up) && !(long_rows && (cached || predictable));
+  const bool alike = rows.spread < rows.mean();
+  // On scattered columns the loads of x decide, unless a loop would also guess the rows' ends.
+  if (rows.locality < limits.segments_locality && !cached && alike) return false;
+  // Long rows are summed faster one by one. In the cache, even rows cost a loop so little that it
+  // catches up as soon in float as in double.
+  const bool as_double = cached && has_even_rows(rows, limits);
+  const int bytes = as_double ? int{sizeof(double)} : problem.scalar_bytes;
+  const bool long_rows = rows.mean() * bytes / sizeof(float) > limits.segments_mean;
+  return repays(request.options, segments_set_up) && !(long_rows && alike);
 }
 
 }  // namespace rowfold::detail::on_cpu

@@ -2,7 +2,8 @@
 
 Pages that use Tpetra or MueLu go to FOLDER/tpetra_pages.inc or muelu_pages.inc, and the others to
 FOLDER/pages.inc.
-Each test ends with the macro AFTER_<PAGE>, which checks what the page has computed.
+Each test ends with the macro AFTER_<PAGE>, which checks what the page has computed. A whole program
+is not extracted, but must be one of examples/.
 """
 
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 
 BLOCK = re.compile(r"^ *```(cpp|c\+\+|diff) *\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 INCLUDE = re.compile(r"^ *#include.*", re.MULTILINE)
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 
 def after_the_change(diff: str) -> str:
@@ -23,6 +25,10 @@ def test_of(page: Path) -> str:
     blocks = []
     for block in BLOCK.finditer(text):
         code = after_the_change(block[2]) if block[1] == "diff" else block[2]
+        if "int main(" in code:
+            if not any(code in file.read_text(encoding="utf-8") for file in EXAMPLES.glob("*.cpp")):
+                sys.exit(f"{page} shows a program that is not in examples/")
+            continue
         line = text.count("\n", 0, block.start(2)) + 1
         blocks.append(f'{{\n#line {line} "{page}"\n{code}')
     if not blocks:

@@ -53,7 +53,6 @@ class Manual : public testing::Test {
 };
 
 // A * x is (2, 4, 10). These are macros, so that they see the names that a page declares.
-#define AFTER_README expect(y, {4, 8, 20});
 #define AFTER_FROM_KOKKOS_KERNELS expect(y, {4, 8, 20});
 // Six products, each with a beta of a half.
 #define AFTER_API                    \

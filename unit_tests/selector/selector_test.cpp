@@ -277,8 +277,19 @@ TEST(Selector, SumsCachedDoublesRowByRowSoonerThanFloatsOfUnevenRows) {
   EXPECT_FALSE(best(problem).segmented());
 }
 
-TEST(Selector, SumsScatteredColumnsRowByRow) {
-  EXPECT_FALSE(best(on(cpu, scattered())).segmented());
+TEST(Selector, SumsScatteredColumnsRowByRowUnlessTheRowsAreVeryUneven) {
+  Problem problem = on(cpu, scattered());
+  problem.statistics.nnz /= 4;
+  EXPECT_FALSE(best(problem).segmented());
+  problem.statistics.spread = 100;
+  EXPECT_TRUE(best(problem).segmented());
+}
+
+TEST(Selector, SumsALargeMeshRowByRowSoonerInDoubleThanInFloat) {
+  Problem problem = on(cpu, even_rows(3'000'000, 15));
+  EXPECT_FALSE(best(problem).segmented());
+  problem.scalar_bytes = 4;
+  EXPECT_TRUE(best(problem).segmented());
 }
 
 TEST(Selector, ScattersALiveTransposeFarBeyondACpusCaches) {
