@@ -37,6 +37,10 @@ bool suits_slices(const Problem& problem, const AnyKernel& rival) {
   if (problem.device.gpu()) return rows.mean() >= 8 || padding(problem) < 1.6;
   // AVX2 decodes too slowly to make up for padding that a packed plan would not accept.
   if (has_only_avx2(problem)) return std::holds_alternative<Sell>(rival);
+  // Padding is decoded too. On an EPYC, slices gained with 1.6 places an entry and lost with 3.3.
+  if (!problem.device.gathers && padding(problem) > 2.5 && !std::holds_alternative<Sell>(rival)) {
+    return false;
+  }
   // Blocks and dense runs need no gathers, which saves a CPU more than codes do.
   if (std::holds_alternative<PackedBlocks>(rival)) return false;
   const auto* dense = std::get_if<DenseRows>(&rival);

@@ -81,8 +81,11 @@ bool wants_slices(const Problem& problem, const Options& options) {
   // Long rows fill registers by themselves. On a Xeon, slices gained at 43 entries and lost at 104.
   if (rows.mean() > 64 && rows.shifted_rows + rows.repeated_rows < 0.5) return false;
   // Sorted, the rows of coarse levels and of quadratic elements need only a tenth of padding.
+  // Within the cache, to scatter their sums then costs more than slices save.
   const bool sorts_well = rows.spread < 0.7 * rows.mean() && rows.shifted_rows < 0.5;
-  if (rows.mean() >= 12 && sorts_well && !has_only_avx2(problem)) return true;
+  if (rows.mean() >= 12 && sorts_well && !has_only_avx2(problem) && !is_cached(problem, limits)) {
+    return true;
+  }
   return padding(problem) < limits.sell_padding ||
          (has_even_rows(rows, limits) && rows.repeated_rows > limits.sell_repeated &&
           !is_cached(problem, limits));

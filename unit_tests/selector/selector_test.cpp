@@ -262,6 +262,23 @@ TEST(Selector, PadsShortRowsFurtherForAvx2AndSortsLongerOnesForAvx512) {
   }
 }
 
+TEST(Selector, SortsLongRaggedRowsOnlyBeyondTheCache) {
+  Statistics ragged = even_rows(20'000, 40);
+  ragged.slice_steps += ragged.slice_steps / 2;
+  EXPECT_EQ(best(on(cpu, ragged), packing()).named(), "row-blocks");
+}
+
+TEST(Selector, DecodesMuchPaddingOnlyOnACpuThatGathers) {
+  Options options;
+  options.compress = true;
+  Statistics ragged = even_rows(5'000'000, 5);
+  ragged.slice_steps *= 3;
+  Device single_loads = cpu;
+  single_loads.gathers = false;
+  EXPECT_EQ(best(on(cpu, ragged), options).named(), "coded-slices");
+  EXPECT_EQ(best(on(single_loads, ragged), options).named(), "coded-values");
+}
+
 TEST(Selector, PacksAFewSlicesOnlyIfOneThreadTakesThemAll) {
   EXPECT_EQ(best(on(cpu, even_rows(320, 5)), packing()).named(), "sell");
   EXPECT_EQ(best(on(cpu, even_rows(320, 500)), packing()).named(), "row-blocks");
