@@ -279,12 +279,19 @@ bool wants_segments(const Request& request) {
   const Statistics& rows = problem.statistics;
   const Thresholds& limits = thresholds_for(problem);
   if (!has_real_routines(problem)) return false;
-  if (has_only_avx2(problem) && !rows_defeat_a_loop(problem, limits)) return false;
+  // Without gathers, AVX-512's segments lose on even rows of doubles as AVX2's do.
+  const bool even_doubles = has_even_rows(rows, limits) && problem.scalar_bytes == sizeof(double);
+  if ((has_only_avx2(problem) || (even_doubles && !problem.device.gathers)) &&
+      !rows_defeat_a_loop(problem, limits)) {
+    return false;
+  }
   if (request.options.live_pattern) return repays_flagging(problem, limits);
   const bool cached = is_cached(problem, limits);
   const bool alike = rows.spread < rows.mean();
   // On scattered columns the loads of x decide, unless a loop would also guess the rows' ends.
-  if (rows.locality < limits.segments_locality && !cached && alike) return false;
+  const bool large_x =
+      static_cast<std::size_t>(rows.cols * problem.use.y_bytes) > problem.device.cache_bytes;
+  if (rows.locality < limits.segments_locality && !cached && large_x && alike) return false;
   // Long rows are summed faster one by one. In the cache, even rows cost a loop so little that it
   // catches up as soon in float as in double.
   const bool as_double = cached && has_even_rows(rows, limits);

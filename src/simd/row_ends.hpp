@@ -19,7 +19,11 @@ struct KeptEnds {
   const std::uint32_t* row_ends;
   const std::uint32_t* filled_rows;
 
-  void start_chunk(std::int64_t, std::int64_t, std::int64_t) {}
+  /// The bits are read too slowly for the processor to fetch them ahead, and branches wait on them.
+  void start_chunk(std::int64_t row, std::int64_t begin, std::int64_t) const {
+    fetch_ahead<V, Cache::l1>(row_ends + (begin >> 5), 192);
+    if (filled_rows != nullptr) fetch_ahead<V, Cache::l1>(filled_rows + (row >> 5), 128);
+  }
   /// A bit for each of the next 32 entries, set if a row ends with it.
   std::uint32_t ends_from(std::int64_t position) const { return bits_from(row_ends, position); }
   /// Whether the chunk, in which that many rows with entries end, may have empty ones.

@@ -302,6 +302,22 @@ TEST(Selector, SumsScatteredColumnsRowByRowUnlessTheRowsAreVeryUneven) {
   EXPECT_TRUE(best(problem).segmented());
 }
 
+TEST(Selector, SumsScatteredColumnsOfASmallXBySegments) {
+  Problem problem = on(cpu, scattered());
+  problem.statistics.nnz /= 4;
+  problem.statistics.cols = 50'000;
+  EXPECT_TRUE(best(problem).segmented());
+}
+
+TEST(Selector, SumsShortEvenRowsOfDoublesBySegmentsOnlyWithGathers) {
+  Problem problem = on(cpu, even_rows(3'000'000, 5));
+  EXPECT_TRUE(best(problem).segmented());
+  problem.device.gathers = false;
+  EXPECT_FALSE(best(problem).segmented());
+  problem.scalar_bytes = 4;
+  EXPECT_TRUE(best(problem).segmented());
+}
+
 TEST(Selector, SumsALargeMeshRowByRowSoonerInDoubleThanInFloat) {
   Problem problem = on(cpu, even_rows(3'000'000, 15));
   EXPECT_FALSE(best(problem).segmented());
