@@ -36,10 +36,16 @@ int copied_bytes(const Problem& problem) {
   return bytes;
 }
 
+/// Whether a loop guesses where the rows end. It misses on a prolongator's, although they are even.
+bool has_regular_rows(const Statistics& rows, const Thresholds& limits) {
+  return has_even_rows(rows, limits) &&
+         (rows.shifted_rows > 0.5 || rows.spread < 0.1 * rows.mean());
+}
+
 /// AVX2's scan is dear, and repays only where a loop over each row would mostly start and stop.
 bool rows_defeat_a_loop(const Problem& problem, const Thresholds& limits) {
   const Statistics& rows = problem.statistics;
-  if (has_even_rows(rows, limits)) {
+  if (has_regular_rows(rows, limits)) {
     return rows.mean() * problem.scalar_bytes / sizeof(float) < limits.avx2_tiny_mean;
   }
   return rows.mean() < std::max(limits.avx2_tiny_mean, limits.avx2_short_mean);
@@ -279,12 +285,10 @@ bool wants_segments(const Request& request) {
   const Statistics& rows = problem.statistics;
   const Thresholds& limits = thresholds_for(problem);
   if (!has_real_routines(problem)) return false;
-  // Without gathers, AVX-512's segments lose on even rows of doubles as AVX2's do.
-  const bool even_doubles = has_even_rows(rows, limits) && problem.scalar_bytes == sizeof(double);
-  if ((has_only_avx2(problem) || (even_doubles && !problem.device.gathers)) &&
-      !rows_defeat_a_loop(problem, limits)) {
-    return false;
-  }
+  // Without gathers, AVX-512's segments lose on regular rows of doubles as AVX2's do.
+  const bool as_avx2 = !problem.device.gathers && has_regular_rows(rows, limits) &&
+                       problem.scalar_bytes == sizeof(double);
+  if ((has_only_avx2(problem) || as_avx2) && !rows_defeat_a_loop(problem, limits)) return false;
   if (request.options.live_pattern) return repays_flagging(problem, limits);
   const bool cached = is_cached(problem, limits);
   const bool alike = rows.spread < rows.mean();

@@ -309,13 +309,24 @@ TEST(Selector, SumsScatteredColumnsOfASmallXBySegments) {
   EXPECT_TRUE(best(problem).segmented());
 }
 
-TEST(Selector, SumsShortEvenRowsOfDoublesBySegmentsOnlyWithGathers) {
+TEST(Selector, SumsShortRegularRowsOfDoublesBySegmentsOnlyWithGathers) {
   Problem problem = on(cpu, even_rows(3'000'000, 5));
   EXPECT_TRUE(best(problem).segmented());
   problem.device.gathers = false;
   EXPECT_FALSE(best(problem).segmented());
   problem.scalar_bytes = 4;
   EXPECT_TRUE(best(problem).segmented());
+}
+
+TEST(Selector, SumsAProlongatorBySegmentsOnEveryCpuWithVectorRoutines) {
+  Statistics prolongator = even_rows(3'000'000, 4);
+  prolongator.spread = 1.2;
+  Device single_loads = cpu;
+  single_loads.gathers = false;
+  for (const Device& device : {cpu, single_loads, avx2_cpu}) {
+    EXPECT_TRUE(best(on(device, prolongator)).segmented());
+    EXPECT_EQ(best(on(device, prolongator), live()).strategy(), "scanned");
+  }
 }
 
 TEST(Selector, SumsALargeMeshRowByRowSoonerInDoubleThanInFloat) {
