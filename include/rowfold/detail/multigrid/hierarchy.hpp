@@ -77,8 +77,9 @@ class Hierarchy {
 
  private:
   static std::vector<std::int64_t> rows_of(const std::vector<Matrix>& A) {
-    std::vector<std::int64_t> rows(A.size());
-    std::transform(A.begin(), A.end(), rows.begin(), scalar_rows<Matrix>);
+    std::vector<std::int64_t> rows;
+    rows.reserve(A.size());
+    for (const Matrix& level : A) rows.push_back(scalar_rows(level));
     return rows;
   }
 
