@@ -18,15 +18,14 @@ foreach(name handle newton multigrid)
 endforeach()
 set_tests_properties(handle PROPERTIES PASS_REGULAR_EXPRESSION "(^|\n)500\n")
 
-# A Kokkos Kernels program, with its calls changed, and unchanged.
+# A Kokkos Kernels program with its calls changed, and one unchanged. The target brings both
+# rowfold and Kokkos Kernels.
 if(TARGET rowfold::kokkos_kernels)
-  add_executable(drop_in drop_in.cpp)
-  target_link_libraries(drop_in PRIVATE rowfold::rowfold Kokkos::kokkoskernels)
-  add_test(NAME drop_in COMMAND drop_in)
-
-  add_executable(time_spmv time_spmv.cpp)
-  target_link_libraries(time_spmv PRIVATE rowfold::kokkos_kernels Kokkos::kokkoskernels)
-  add_test(NAME time_spmv COMMAND time_spmv)
+  foreach(name drop_in time_spmv)
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE rowfold::kokkos_kernels)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
 endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)
@@ -51,6 +50,7 @@ if(EXISTS ${Kokkos_DIR}/../../libtrilinos_muelu.so)
   set(packages muelu ifpack2 xpetra belos tpetra teuchos kokkoskernels)
   list(TRANSFORM packages REPLACE ".+" "${Kokkos_DIR}/../../libtrilinos_\\0*.so")
   file(GLOB trilinos ${packages})
+  set(trilinos_headers /usr/include/trilinos)
 else()
   find_package(Belos QUIET)
   find_package(MueLu QUIET)
