@@ -58,7 +58,13 @@ Method method_of(const Json& result, const detail::Problem& problem) {
   const auto kernel = result.at("kernel").get<std::string>();
   if (result.contains("strategy")) return {kernel, result.at("strategy").get<std::string>()};
   const Method chosen = choose(problem, contender);
-  return chosen.first == kernel ? chosen : Method(kernel, "");
+  if (kernel != detail::PlainRows::traits.name) {
+    return chosen.first == kernel ? chosen : Method(kernel, "");
+  }
+  // The rules have changed since, but only the plain loop keeps no memory.
+  if (result.at("extra_bytes") == 0) return {kernel, ""};
+  const char* const dense = detail::DenseRows::traits.strategy;
+  return {kernel, chosen.second == dense ? dense : detail::SegmentedRows::traits.strategy};
 }
 
 double time_of(const Json& result) {

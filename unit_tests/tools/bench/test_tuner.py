@@ -105,7 +105,7 @@ class Fit(TunerTest):
 
     def test_each_strategy_has_its_own_time_whether_or_not_the_results_name_it(self):
         matrix = {**even_matrix("a", 40), "adjacent": 0.9}
-        blocks = {"kernel": "row-blocks", **case_of(matrix)}
+        blocks = {"kernel": "row-blocks", "extra_bytes": 5_000_000, **case_of(matrix)}
         for named, planned, score in (
             ({"strategy": "segments"}, {"strategy": "dense"}, 0.8),
             ({"strategy": "dense"}, {"strategy": "segments"}, 0.4),
