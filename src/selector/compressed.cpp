@@ -87,7 +87,7 @@ std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
 
 void add_compressed(const Request& request, std::vector<Choice>& choices) {
   // A better order, if there is one, saves more than any of these.
-  const auto rival = choices.begin() + (traits_of(choices.front().kernel).has(tentative) ? 1 : 0);
+  const auto rival = first_sure(choices);
   const char* against = objection(request);
   const std::vector<Choice> forms =
       against == nullptr ? forms_for(request, rival->kernel) : std::vector<Choice>();

@@ -100,8 +100,7 @@ bool wants_slices(const Problem& problem, const Options& options) {
 bool wants_panels(const Problem& problem, const Options& options) {
   // With an x of up to 8 times a core's L2 cache, panels mostly lost, on a Xeon and on an EPYC.
   // From 16 times on they gained 20 to 75%.
-  const auto x_bytes = static_cast<std::size_t>(problem.statistics.cols * problem.use.y_bytes);
-  return x_bytes > 12 * problem.device.cache_bytes && !options.deterministic &&
+  return x_exceeds(problem, 12) && !options.deterministic &&
          is_scattered(problem, thresholds_for(problem)) && repays(options, panels_set_up);
 }
 
@@ -172,9 +171,7 @@ bool wants_reordering(const Request& request, double caches) {
   }
   // The samples are of 256 entries, of which so many start a new piece of x.
   const double pieces = 256 * (1 - rows.repeated_rows) * (1 - rows.adjacent);
-  const auto x_bytes = static_cast<double>(rows.cols * problem.use.y_bytes);
-  return rows.pages > std::max(0.4 * pieces, 8.0) &&
-         x_bytes > caches * static_cast<double>(problem.device.cache_bytes);
+  return rows.pages > std::max(0.4 * pieces, 8.0) && x_exceeds(problem, caches);
 }
 
 template <class Inner>
@@ -293,9 +290,8 @@ bool wants_segments(const Request& request) {
   const bool cached = is_cached(problem, limits);
   const bool alike = rows.spread < rows.mean();
   // On scattered columns the loads of x decide, unless a loop would also guess the rows' ends.
-  const bool large_x =
-      static_cast<std::size_t>(rows.cols * problem.use.y_bytes) > problem.device.cache_bytes;
-  if (rows.locality < limits.segments_locality && !cached && large_x && alike) return false;
+  if (rows.locality < limits.segments_locality && !cached && x_exceeds(problem, 1) && alike)
+    return false;
   // Long rows are summed faster one by one. In the cache, even rows cost a loop so little that it
   // catches up as soon in float as in double.
   const bool as_double = cached && has_even_rows(rows, limits);

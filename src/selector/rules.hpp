@@ -89,6 +89,17 @@ inline bool has_far_columns(const Problem& problem) {
   return is_scattered(problem, built_in(problem.device.kind));
 }
 
+/// Whether x takes more than that many of a core's own caches.
+inline bool x_exceeds(const Problem& problem, double caches) {
+  return static_cast<double>(problem.statistics.cols * problem.use.y_bytes) >
+         caches * static_cast<double>(problem.device.cache_bytes);
+}
+
+/// The best of a ranking that is sure to suit. Only the first can be tentative.
+inline auto first_sure(const std::vector<Choice>& choices) {
+  return choices.begin() + (traits_of(choices.front().kernel).has(tentative) ? 1 : 0);
+}
+
 inline bool has_only_avx2(const Problem& problem) {
   return problem.device.vector_bits == 256;
 }

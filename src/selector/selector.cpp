@@ -112,10 +112,8 @@ bool is_cached(const Problem& problem, const Thresholds& limits) {
 bool is_scattered(const Problem& problem, const Thresholds& limits) {
   const Statistics& rows = problem.statistics;
   // A GPU's processors read x through small caches of their own, however well its L2 holds it.
-  const auto x_bytes = static_cast<std::size_t>(rows.cols * problem.use.y_bytes);
   // A CPU's cache holds a few pages of x, even if the whole of it is large.
-  const bool x_is_far =
-      problem.device.gpu() || (x_bytes > problem.device.cache_bytes && rows.pages > 40);
+  const bool x_is_far = problem.device.gpu() || (x_exceeds(problem, 1) && rows.pages > 40);
   return rows.locality < limits.scattered_locality && x_is_far && !is_cached(problem, limits);
 }
 
@@ -156,7 +154,7 @@ std::vector<Route> routes_for(const Problem& problem, const Options& options) {
 
 AnyKernel first_choice(const Problem& problem, const Options& options) {
   const std::vector<Choice> choices = choices_for({problem, options});
-  return choices[traits_of(choices.front().kernel).has(tentative) ? 1 : 0].kernel;
+  return first_sure(choices)->kernel;
 }
 
 std::vector<Choice> select(const Problem& problem, const Options& options, Route route) {

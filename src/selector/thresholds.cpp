@@ -70,7 +70,7 @@ constexpr Thresholds cpu = [] {
   // The GPU's value. It wins at 0.66 (ragged-fem).
   table.sell_repeated = 0.6;
 
-  // Segments win at 0.32 (soc-Slashdot0902, enlarged), and gain nothing at 0 (uniform).
+  // Segments win at 0.32 (soc-Slashdot0902, enlarged), and gain nothing on scattered columns.
   table.segments_locality = 0.2;
   // Judged. They win by far at 2.8 (USA-road-NY), and can lose from 14 on.
   table.segments_mean = 24;
