@@ -56,11 +56,12 @@ inline Hierarchy read_hierarchy(const std::string& folder) {
   std::ifstream eigenvalues(folder + "/eigenvalues.txt");
   std::size_t level = 0;
   for (double lambda_max = 0; eigenvalues >> lambda_max; ++level) {
-    hierarchy.A.push_back(upload("A", level));
+    const detail::FileMatrix A = level == 0 ? hierarchy.finest : read("A" + std::to_string(level));
+    hierarchy.A.push_back(tools::upload<double>(A));
     hierarchy.P.push_back(upload("P", level));
     hierarchy.R.push_back(upload("R", level));
     hierarchy.bounds.push_back({lambda_max / 30, 1.1 * lambda_max});
-    hierarchy.inverse_diagonals.push_back(inverse_diagonal_of(read("A" + std::to_string(level))));
+    hierarchy.inverse_diagonals.push_back(inverse_diagonal_of(A));
   }
   if (level == 0) throw std::runtime_error(folder + "/eigenvalues.txt lists no level");
   hierarchy.A.push_back(upload("A", level));
