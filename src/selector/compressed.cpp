@@ -74,7 +74,11 @@ std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
   if (square && rows.repeated_rows > 0.45 && repays(options, blocks_set_up)) {
     const char* why = "only the upper half is stored";
     if (problem.device.gpu()) {
-      if (!options.deterministic) forms.push_back({configured<MirroredBlocks>(request), why});
+      // Few rows leave it idle. On rows of 45 entries it was only level with the rival for blocks.
+      const bool gains = rows.rows >= std::int64_t{512} * problem.device.processors &&
+                         (rows.mean() >= 60 || !std::holds_alternative<TeamPerGroup>(rival));
+      if (gains && !options.deterministic)
+        forms.push_back({configured<MirroredBlocks>(request), why});
     } else if (decodes(problem) && problem.use.y_bytes == problem.scalar_bytes) {
       forms.push_back({configured<HostMirroredBlocks>(request), why});
     }

@@ -76,9 +76,10 @@ bool wants_slices(const Problem& problem, const Options& options) {
     return false;
   }
   // On short rows more padding pays, if it costs no time on memory or if AVX2 slows the rivals.
-  // Below three entries, to scatter y costs more than slices save.
+  // On very short rows, to scatter y costs more than slices save.
+  const double shortest = has_only_avx2(problem) || rows.shifted_rows > 0.5 ? 3 : 8;
   const bool padding_pays =
-      (is_cached(problem, limits) || has_only_avx2(problem)) && rows.mean() >= 3;
+      (is_cached(problem, limits) || has_only_avx2(problem)) && rows.mean() >= shortest;
   if (padding_pays && rows.mean() < limits.avx2_short_mean && rows.spread < rows.mean() &&
       padding(problem) < limits.avx2_sell_padding) {
     return true;
@@ -146,38 +147,24 @@ bool is_threaded(const Problem& problem) {
   return problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
 }
 
-/// A block's column takes one step, however few rows it has. Gathers make the rivals faster.
+/// A block's column takes one step, however few rows it has. Gathers make the rivals faster, and in
+/// the cache at least as fast.
 bool wants_blocks(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
-  if (problem.use.vectors > 1 || !has_real_routines(problem) || rows.nnz > UINT32_MAX) return false;
+  if (!has_real_routines(problem) || (problem.device.gathers && stays_in_cache(problem)))
+    return false;
   // A group is never shared between threads.
   const std::int64_t group = rows.longest * simd::largest_group;
   if (is_threaded(problem) && group * problem.device.processors * 2 > rows.nnz) return false;
-  // Only A was sampled. Its transpose repeats a row where A has two columns side by side.
-  if (request.route == Route::stored && rows.adjacent < 0.45) return false;
-  return rows.repeated_rows > (problem.device.gathers ? 0.45 : 0.25) && rows.mean() >= 8 &&
-         rows.shifted_rows < 0.25 && repays(request.options, blocks_set_up);
+  return has_dense_blocks(request, problem.device.gathers ? 0.58 : 0.25) && rows.mean() >= 8 &&
+         repays(request.options, blocks_set_up);
 }
 
-/// Whether A may be a mesh whose nodes are in no order, and x is over `caches` times a core's own.
+/// If x is over `caches` times a core's own.
 bool wants_reordering(const Request& request, double caches) {
-  const Problem& problem = request.problem;
-  const Statistics& rows = problem.statistics;
-  if (request.route != Route::direct || rows.rows != rows.cols || problem.use.vectors > 1 ||
-      !has_routines(problem) || rows.spread > rows.mean() ||
-      !repays(request.options, reordering_set_up)) {
-    return false;
-  }
-  // The samples are of 256 entries, of which so many start a new piece of x.
-  const double pieces = 256 * (1 - rows.repeated_rows) * (1 - rows.adjacent);
-  return rows.pages > std::max(0.4 * pieces, 8.0) && x_exceeds(problem, caches);
-}
-
-template <class Inner>
-Choice reordered(const Request& request, const Inner& inner) {
-  return {Reordered<Inner>{{}, inner, request.problem.use.y_bytes},
-          "the rows are renumbered, so that each finds its part of x nearby"};
+  return may_be_shuffled(request) && has_routines(request.problem) &&
+         x_exceeds(request.problem, caches) && repays(request.options, reordering_set_up);
 }
 
 bool wants_private_sums(const Request& request) {
@@ -219,7 +206,9 @@ std::vector<Choice> rank(const Request& request) {
   }
   const bool may_pack = request.may_pack() && !problem.use.interleaved;
   if (may_pack && wants_blocks(request)) {
-    if (wants_reordering(request, 12)) choices.push_back(reordered(request, PackedBlocks()));
+    // A Xeon's cores reach the shared cache far more slowly than an EPYC's.
+    if (wants_reordering(request, problem.device.gathers ? 1 : 12))
+      choices.push_back(reordered(request, PackedBlocks()));
     choices.push_back({PackedBlocks(), "A is made of dense blocks, whose columns fill a register"});
   } else if (may_pack && wants_reordering(request, problem.statistics.mean() < 10 ? 12 : 2)) {
     choices.push_back(reordered(request, Sell{{}, true}));
@@ -282,9 +271,12 @@ bool wants_segments(const Request& request) {
   const Statistics& rows = problem.statistics;
   const Thresholds& limits = thresholds_for(problem);
   if (!has_real_routines(problem)) return false;
-  // Without gathers, AVX-512's segments lose on regular rows of doubles as AVX2's do.
-  const bool as_avx2 = !problem.device.gathers && has_regular_rows(rows, limits) &&
-                       problem.scalar_bytes == sizeof(double);
+  // Without gathers, AVX-512's segments lose on even rows of some length, and on regular rows of
+  // doubles as AVX2's do.
+  const bool loads_singly = !problem.device.gathers && !has_only_avx2(problem);
+  if (loads_singly && has_even_rows(rows, limits) && rows.mean() >= 12) return false;
+  const bool as_avx2 =
+      loads_singly && has_regular_rows(rows, limits) && problem.scalar_bytes == sizeof(double);
   if ((has_only_avx2(problem) || as_avx2) && !rows_defeat_a_loop(problem, limits)) return false;
   if (request.options.live_pattern) return repays_flagging(problem, limits);
   const bool cached = is_cached(problem, limits);

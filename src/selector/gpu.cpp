@@ -5,8 +5,10 @@
 namespace rowfold::detail::on_gpu {
 namespace {
 
+constexpr Investment reordering_set_up{150, 0.45};
 constexpr Investment panels_set_up{90, 0.5};
 constexpr Investment sell_set_up{30, 0.2};
+constexpr Investment groups_set_up{12, 0.25};
 constexpr Investment slices_set_up{10, 0.2};
 constexpr Investment tiles_set_up{3, 0.25};
 constexpr Investment transposing{40, 0.3};
@@ -17,6 +19,8 @@ class Ranking {
   explicit Ranking(const Request& request) : request_(request) {
     if (problem_.use.vectors > 1 && request.may_pack()) packed_vectors();
     if (problem_.use.vectors > 1) several_vectors();
+    if (request.may_pack()) scattered_columns();
+    dense_blocks();
     if (request.may_pack()) packed();
     shared_diagonals();
     whole_rows();
@@ -60,11 +64,28 @@ class Ranking {
                                        : "neighbouring lanes can take neighbouring vectors");
   }
 
-  void packed() {
-    if (is_scattered(problem_, limits_) && !options_.deterministic && problem_.use.y_bytes <= 8 &&
-        repays(options_, panels_set_up)) {
+  void scattered_columns() {
+    if (!is_scattered(problem_, limits_) || problem_.use.y_bytes > 8) return;
+    if (even_ && may_be_shuffled(request_) && repays(options_, reordering_set_up))
+      choices.push_back(reordered(request_, Sell()));
+    if (!options_.deterministic && repays(options_, panels_set_up))
       add<Panels>("the columns are scattered, so x is better read in order");
+  }
+
+  /// From three rows a block on. Where fewer repeat, as in bcsstk16, the blocks are ragged.
+  void dense_blocks() {
+    const Device& device = problem_.device;
+    if (options_.live_pattern || problem_.use.y_bytes > 8 || !has_dense_blocks(request_, 0.645) ||
+        rows_.adjacent < 0.6 || rows_.mean() < 12 || 2 * rows_.spread > rows_.mean() ||
+        rows_.nnz < std::int64_t{4096} * device.processors || !repays(options_, groups_set_up)) {
+      return;
     }
+    // Its few lanes must not take the longest row for longer than the device takes all others.
+    if (rows_.longest * device.processors * 8 > rows_.nnz) return;
+    add<TeamPerGroup>("A is made of dense blocks, whose rows share their columns and x");
+  }
+
+  void packed() {
     if (!repays(options_, sell_set_up)) return;
     const bool cached = is_cached(problem_, limits_);
     const bool snug = longest_ <= limits_.sell_longest && padding(problem_) < limits_.sell_padding;
@@ -75,8 +96,13 @@ class Ranking {
     // A lane for each of a few long rows would leave too few loads in flight.
     constexpr std::int64_t least_warps_each = 16;
     const Device& device = problem_.device;
-    if (cached || !even_ || rows_.rows < least_warps_each * device.lanes * device.processors)
-      return;
+    if (cached || rows_.rows < least_warps_each * device.lanes * device.processors) return;
+    // As a prolongator's. Sorted rows read x in no order, which wave's looser mesh does not repay.
+    if (rows_.mean() > limits_.sell_mean && 2 * rows_.spread < rows_.mean() && longest_ <= 24 &&
+        rows_.locality > 0.85 && rows_.shifted_rows < 0.5 && worth_sorting(problem_)) {
+      return add<Sell>("the rows are short, and need little padding once they are sorted");
+    }
+    if (!even_) return;
     if (rows_.shifted_rows > limits_.sell_shifted && rows_.mean() > limits_.sell_mean) {
       add<Sell>(percent(rows_.shifted_rows) + " of the rows lie on shared diagonals");
     } else if (rows_.repeated_rows > limits_.sell_repeated) {
@@ -128,7 +154,7 @@ class Ranking {
   }
 
   void few_lanes() {
-    if (!is_cached(problem_, limits_)) {
+    if (!is_cached(problem_, limits_) && !(even_ && gpu_lanes(request_).long_batches)) {
       if (request_.route == Route::pattern && even_ && rows_.mean() > 32) {
         add<LanePerVector>("the rows are long and even, so each can have a few lanes");
       }

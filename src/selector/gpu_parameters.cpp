@@ -93,6 +93,22 @@ Tiles gpu_tiles(const Request& request) {
   return tiles;
 }
 
+TeamPerGroup gpu_groups(const Problem& problem) {
+  const Statistics& rows = problem.statistics;
+  const Device& device = problem.device;
+  const auto places = [&](int lanes) {  // In whole batches, for most rows.
+    const double batch = 4.0 * lanes;
+    return batch * std::ceil((rows.mean() + rows.spread / 2) / batch);
+  };
+  const std::int64_t threads = std::int64_t{device.processors} * resident_warps * device.lanes;
+  TeamPerGroup kernel;
+  for (int& lanes = kernel.lanes = rows.mean() > 16 ? 8 : 4; lanes < device.lanes; lanes *= 2) {
+    const bool idle = rows.rows / kernel.tallest * lanes < 2 * threads && rows.mean() > 4 * lanes;
+    if (!idle && places(2 * lanes) > 1.2 * places(lanes)) break;
+  }
+  return kernel;
+}
+
 LanePerVector gpu_lanes(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
@@ -128,6 +144,13 @@ LanePerVector gpu_lanes(const Request& request) {
     const bool idle = rows.rows * row_of_x * lanes < 3 * threads / 2;
     const double worth_halving = scattered ? 6 : row_of_x == 1 ? 12 : row_of_x == 2 ? 24 : 48;
     if (idle ? rows.mean() + rows.spread < 5 * lanes : rows.mean() < worth_halving * lanes) break;
+  }
+  // Long even rows that the L2 cache holds are best taken in one trip.
+  kernel.long_batches = use.vectors == 1 && use.y_bytes <= 8 && request.route != Route::scatter &&
+                        rows.mean() >= 32 && rows.nnz > 8 * threads && fits_in_cache(problem, 0.8);
+  if (kernel.long_batches) {
+    for (int& lanes = kernel.entry_lanes = 4; lanes < device.lanes && 8 * lanes < rows.mean();)
+      lanes *= 2;
   }
   kernel.short_row =
       static_cast<int>(std::clamp(2 * rows.mean(), 32.0 * kernel.entry_lanes, 1024.0));

@@ -163,7 +163,13 @@ struct Configurer {
     kernel.stage_values = device.gpu() && rows.longest > 8 && rows.longest <= 40;
   }
 
-  void operator()(Sell& kernel) const { kernel.sort_rows = worth_sorting(problem); }
+  void operator()(Sell& kernel) const {
+    kernel.sort_rows = worth_sorting(problem);
+    // With room to spare in the cache, a step that gathers takes as long as three along a diagonal.
+    kernel.favours_diagonals = !device.gpu() && !kernel.sort_rows && fits_in_cache(problem, 0.25);
+  }
+
+  void operator()(TeamPerGroup& kernel) const { kernel = gpu_groups(problem); }
 
   void operator()(Panels& kernel) const {
     if (device.gpu()) {

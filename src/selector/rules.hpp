@@ -59,6 +59,7 @@ Chosen configured(const Request& request) {
 std::int64_t gpu_share(const Problem& problem);
 Tiles gpu_tiles(const Request& request);
 LanePerVector gpu_lanes(const Request& request);
+TeamPerGroup gpu_groups(const Problem& problem);
 
 /// Adds the kernels that options.tune should time too.
 void add_rivals(const Request& request, std::vector<Choice>& choices);
@@ -122,6 +123,20 @@ bool has_even_rows(const Statistics& rows, const Thresholds& limits);
 
 /// Whether sorting rows by length would save enough padding to repay scattering y.
 bool worth_sorting(const Problem& problem);
+
+/// Whether A may be a square mesh whose nodes are in no order.
+bool may_be_shuffled(const Request& request);
+
+/// A tentative choice of the inner kernel on renumbered rows.
+template <class Inner>
+Choice reordered(const Request& request, const Inner& inner) {
+  return {Reordered<Inner>{{}, inner, request.problem.use.y_bytes},
+          "the rows are renumbered, so that each finds its part of x nearby"};
+}
+
+/// Whether the rows that the kernel reads seem to come in dense blocks, with more than that share
+/// of them repeating the row above.
+bool has_dense_blocks(const Request& request, double repeated);
 
 /// What a kernel's set-up costs, in products, and the share of each product that it then saves.
 struct Investment {

@@ -130,8 +130,28 @@ bool has_even_rows(const Statistics& rows, const Thresholds& limits) {
 }
 
 bool worth_sorting(const Problem& problem) {
-  // Sorting breaks up shared diagonals.
-  return padding(problem) > (problem.statistics.shifted_rows < 0.5 ? 1.1 : 2);
+  if (problem.statistics.shifted_rows >= 0.5) return padding(problem) > 2;  // It breaks them up.
+  // Padding costs less in the cache. There a CPU's threads also cut the windows of sorted rows
+  // between them, and so write to the same lines of y.
+  const bool is_shared = problem.device.gpu() || problem.device.processors > 1;
+  return padding(problem) > (is_shared && fits_in_cache(problem, 1) ? 1.3 : 1.1);
+}
+
+bool may_be_shuffled(const Request& request) {
+  const Statistics& rows = request.problem.statistics;
+  // The samples are of 256 entries, of which so many start a new piece of x.
+  const double pieces = 256 * (1 - rows.repeated_rows) * (1 - rows.adjacent);
+  return request.route == Route::direct && request.problem.use.vectors == 1 &&
+         rows.rows == rows.cols && rows.spread <= rows.mean() &&
+         rows.pages > std::max(0.4 * pieces, 8.0);
+}
+
+bool has_dense_blocks(const Request& request, double repeated) {
+  const Statistics& rows = request.problem.statistics;
+  // Only A was sampled. Its transpose repeats a row where A has two columns side by side.
+  if (request.route == Route::stored && rows.adjacent < 0.45) return false;
+  return request.route != Route::pattern && request.problem.use.vectors == 1 &&
+         rows.repeated_rows > repeated && rows.shifted_rows < 0.25 && rows.nnz <= UINT32_MAX;
 }
 
 std::string percent(double share) {

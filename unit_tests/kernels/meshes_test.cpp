@@ -81,6 +81,11 @@ TEST_F(Meshes, BlocksOfAnyShapeKeepOneColumnEach) {
     EXPECT_LT(expect_right(A, trying({PackedBlocks()})).extra_bytes,
               values_and_map + columns + 2500);
     expect_right(A, trying({PackedBlocks()}), "T");
+    for (const int lanes : {4, 16}) {
+      const Method live = trying({detail::TeamPerGroup{{}, lanes}});
+      EXPECT_LT(expect_right(A, live).extra_bytes, 2 * columns + 12 * A.rows + 500);
+      expect_right(A, live, "T");
+    }
   }
 }
 

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <locale>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -48,7 +49,7 @@ Statistics stencil() {
 
 Statistics scattered() {
   Statistics made = even_rows(4'000'000, 20);
-  made.cols += 1;  // Or a CPU would try to reorder it.
+  made.cols += 1;  // Or a plan would try to reorder it.
   made.locality = 0.01;
   made.pages = 200;
   return made;
@@ -104,8 +105,39 @@ TEST(Selector, PacksRepeatedRowsOnlyIfTheyFillTheCard) {
 TEST(Selector, PacksAMeshOnACardIfItsRowsAreNearlyEqual) {
   for (const auto& [percent, kernel] : {std::pair{111, "sell"}, {126, "tiles"}}) {
     Statistics mesh = even_rows(750'000, 15);
+    mesh.longest = 44;
     mesh.slice_steps = mesh.slice_steps * percent / 100;
     EXPECT_EQ(best(on(gpu, mesh), packing()).named(), kernel);
+  }
+}
+
+TEST(Selector, SortsAProlongatorsRowsOnACard) {
+  Statistics P = even_rows(750'000, 4);
+  P.longest = 11;
+  P.spread = 1.5;
+  P.slice_steps *= 2;
+  EXPECT_TRUE(std::get<Sell>(best(on(gpu, P), packing()).kernel).sort_rows);
+  P.locality = 0.6;
+  EXPECT_EQ(best(on(gpu, P), packing()).named(), "tiles");
+}
+
+TEST(Selector, SharesTheColumnsOfDenseBlocksOnACardWithoutPacking) {
+  for (const auto& [rows, length, lanes] :
+       {std::tuple{400'000, 24, 8}, {400'000, 45, 16}, {400'000, 75, 8}, {35'000, 250, 32}}) {
+    Statistics solid = even_rows(rows, length);
+    solid.repeated_rows = solid.adjacent = 0.67;
+    for (const Options& options : {Options(), packing()})
+      EXPECT_EQ(std::get<TeamPerGroup>(best(on(gpu, solid), options).kernel).lanes, lanes);
+    EXPECT_NE(best(on(gpu, solid), live()).strategy(), "groups");
+    solid.longest = solid.nnz / 100;
+    EXPECT_NE(best(on(gpu, solid)).strategy(), "groups");
+  }
+}
+
+TEST(Selector, SpendsACpusSpareCacheOnDiagonals) {
+  for (const auto& [rows, spends] : {std::pair{7'000, true}, {700'000, false}}) {
+    const Best sell = best(on(cpu, even_rows(rows, 15)), packing());
+    EXPECT_EQ(std::get<Sell>(sell.kernel).favours_diagonals, spends);
   }
 }
 
@@ -120,9 +152,11 @@ TEST(Selector, GivesACpuPanelsOnlyIfXFarOutgrowsItsCache) {
 TEST(Selector, TriesToReorderASquareMatrixWithScatteredColumns) {
   Statistics square = scattered();
   square.cols = square.rows;
-  const auto choices = select(on(cpu, square), packing(), Route::direct);
-  EXPECT_TRUE(std::holds_alternative<Reordered<Sell>>(choices[0].kernel));
-  EXPECT_STREQ(choices[1].name(), "panels");
+  for (const Device& device : {cpu, gpu}) {
+    const auto choices = select(on(device, square), packing(), Route::direct);
+    EXPECT_TRUE(std::holds_alternative<Reordered<Sell>>(choices[0].kernel));
+    EXPECT_STREQ(choices[1].name(), "panels");
+  }
   Options brief = packing();
   brief.expected_calls = 400;
   EXPECT_EQ(best(on(cpu, square), brief).named(), "panels");

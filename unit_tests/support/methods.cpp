@@ -28,7 +28,8 @@ std::vector<Method> reshaped_methods() {
   }
   for (const int lanes : {1, 4, 32}) {
     methods.push_back(reshaped<LanePerVector>(to_string(lanes), [=](auto& own) {
-      own = {{}, lanes, 5, lanes == 32 ? INT64_MAX : 19, lanes == 4 ? 64 : 0, 5, lanes > 1};
+      own = {{}, lanes,     5,         lanes == 32 ? INT64_MAX : 19, lanes == 4 ? 64 : 0,
+             5,  lanes > 1, lanes == 4};
     }));
   }
   for (const int span : {37, 256, 1000}) {
@@ -69,6 +70,9 @@ std::vector<Method> reshaped_methods() {
   methods.push_back(trying({RowClasses{{}, 16, 1}}, "row-classes"));
   methods.push_back(trying({MirroredDiagonals{}}, "mirrored-diagonals"));
   methods.push_back(trying({PackedBlocks{}}, "packed-blocks"));
+  for (const int lanes : {4, 32})
+    methods.push_back(trying({TeamPerGroup{{}, lanes}}, "groups-" + to_string(lanes)));
+  methods.push_back(reshaped<Sell>("diagonals", [](auto& own) { own = {{}, false, false, true}; }));
   methods.push_back(trying({Reordered<Sell>{{}, {}, 16, 1, 1e3}}, "reordered-sell"));
   methods.push_back(trying({Reordered<PackedBlocks>{{}, {}, 8, 1, 1e3}}, "reordered-blocks"));
   methods.push_back(reshaped<Panels>("small", [](auto& own) { own = {{}, 30, 7}; }));

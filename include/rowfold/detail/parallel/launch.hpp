@@ -232,6 +232,12 @@ Value reduce(const std::string& label, const Exec& exec, std::int64_t count, con
   return result;
 }
 
+/// For `reduce`.
+struct Count {
+  std::int64_t count = 0;
+  KOKKOS_FUNCTION void merge(const Count& other) { count += other.count; }
+};
+
 /// Runs a functor for Kokkos' scan of 64-bit integers, and waits for the total.
 template <class Exec, class Functor>
 std::int64_t scan(const std::string& label, const Exec& exec, std::int64_t count,

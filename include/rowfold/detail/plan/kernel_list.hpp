@@ -3,6 +3,7 @@
 
 #include <rowfold/detail/kernels/blocks/block_rows.hpp>
 #include <rowfold/detail/kernels/blocks/packed_blocks.hpp>
+#include <rowfold/detail/kernels/blocks/team_per_group.hpp>
 #include <rowfold/detail/kernels/compressed/coded_slices.hpp>
 #include <rowfold/detail/kernels/compressed/coded_values.hpp>
 #include <rowfold/detail/kernels/compressed/host_mirrored_blocks.hpp>
@@ -32,7 +33,7 @@ using AnyKernel =
                  Sell, Panels, LanePerVector, ScannedRows, SegmentedRows, GroupedRows, DenseRows,
                  InterleavedRows, PrivateSums, BlockRows, CodedValues, CodedSlices, RowClasses,
                  MirroredDiagonals, MirroredBlocks, HostMirroredBlocks, CheckedTiles, PackedBlocks,
-                 Reordered<Sell>, Reordered<PackedBlocks>>;
+                 Reordered<Sell>, Reordered<PackedBlocks>, TeamPerGroup>;
 
 const KernelTraits& traits_of(const AnyKernel& kernel);
 bool copies_columns(const AnyKernel& kernel);

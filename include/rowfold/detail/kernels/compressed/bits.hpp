@@ -43,10 +43,4 @@ KOKKOS_FORCEINLINE_FUNCTION bool same_bits(const T& a, const T& b) {
   return BitsOf<T>(a) == BitsOf<T>(b);
 }
 
-/// For `reduce`.
-struct Count {
-  std::int64_t count = 0;
-  KOKKOS_FUNCTION void merge(const Count& other) { count += other.count; }
-};
-
 }  // namespace rowfold::detail

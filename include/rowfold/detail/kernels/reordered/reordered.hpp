@@ -69,10 +69,22 @@ struct RestoreY {
   KOKKOS_FUNCTION void operator()(std::int64_t row) const { ops.finish(row, 0, sums[place(row)]); }
 };
 
+/// A GPU's writes to y hide behind its reads of A, however scattered they are.
+template <class Ops>
+struct IntoOldOrder : Ops {
+  Array<int> node;
+
+  KOKKOS_FORCEINLINE_FUNCTION void finish(std::int64_t place, int vector,
+                                          const typename Ops::Y& sum) const {
+    Ops::finish(load(node(place)), vector, sum);
+  }
+};
+
 template <class Inner>
 struct Reordered : Kernel {
   static constexpr KernelTraits traits{
-      Inner::traits.name, packs | tentative | int_columns | deterministic | for_cpus, "reordered"};
+      Inner::traits.name, packs | tentative | int_columns | deterministic | for_gpus | for_cpus,
+      "reordered"};
 
   Inner inner;
   /// Of an element of x or y.
@@ -144,7 +156,7 @@ struct Reordered : Kernel {
     void lay_out(Carver& carve, std::int64_t rows, const Reordered& kernel) {
       ordering.lay_out(carve, rows);
       carve(x, rows * kernel.vector_bytes);
-      carve(y, rows * kernel.vector_bytes);
+      carve(y, Backend<Exec>::gpu ? 0 : rows * kernel.vector_bytes);
     }
   };
 
@@ -157,11 +169,18 @@ struct Reordered : Kernel {
     constexpr int x_bytes = sizeof(X), y_bytes = sizeof(Y);
     if (greater(x_bytes, y_bytes) > vector_bytes) return PlainRows().apply(exec, A, NoForm(), ops);
     auto* x = reinterpret_cast<X*>(form.x.data());
-    auto* y = reinterpret_cast<Y*>(form.y.data());
     for_each_index(labels[0], exec, A.rows, ReorderX<One<X, Y>>{ops, form.ordering.node, x});
-    inner.apply(exec, A, *form.inner,
-                One<X, Y>{{x, 0, x_bytes}, {y, 0, y_bytes}, A.rows, Y(1), Y(0), 1, ops.conjugated});
-    for_each_index(labels[1], exec, A.rows, RestoreY<One<X, Y>>{ops, form.ordering.place, y});
+    if constexpr (Backend<Exec>::gpu) {
+      IntoOldOrder<One<X, Y>> scattered{ops, form.ordering.node};
+      scattered.x = {x, 0, x_bytes};
+      inner.apply(exec, A, *form.inner, scattered);
+    } else {
+      auto* y = reinterpret_cast<Y*>(form.y.data());
+      inner.apply(
+          exec, A, *form.inner,
+          One<X, Y>{{x, 0, x_bytes}, {y, 0, y_bytes}, A.rows, Y(1), Y(0), 1, ops.conjugated});
+      for_each_index(labels[1], exec, A.rows, RestoreY<One<X, Y>>{ops, form.ordering.place, y});
+    }
   }
 };
 

@@ -55,6 +55,8 @@ struct Sell : Kernel {
   bool sort_rows = false;
   /// Pad every slice to the longest row.
   bool one_width = false;
+  /// Store more zeros, if that spares a slice its gathers.
+  bool favours_diagonals = false;
 
   template <class Exec, class Matrix>
   using Form = SlicedForm<Exec, Matrix>;
@@ -62,7 +64,7 @@ struct Sell : Kernel {
   template <class Matrix>
   SliceRules rules() const {
     return {sort_rows, one_width, true,
-            sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Offset)};
+            sizeof(typename Matrix::Scalar) + sizeof(typename Matrix::Offset), favours_diagonals};
   }
 
   template <class Exec, class Matrix, class Ops>

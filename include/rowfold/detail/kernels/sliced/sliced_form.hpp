@@ -25,6 +25,8 @@ struct SliceRules {
   bool packs = false;
   /// What a lane's place in a step costs, filled or not.
   int padding_bytes = 0;
+  /// Take diagonals even at twice the steps, since time counts and bytes do not.
+  bool favours_diagonals = false;
 };
 
 /// For a kernel that has `rules<Matrix>()`.
@@ -34,7 +36,8 @@ class SlicedForm : public BasicForm<Exec, Matrix> {
   using Sliced = SlicedPattern<Backend<Exec>::lanes>;
   using Packed = PackedValues<typename Matrix::Scalar, typename Matrix::Offset>;
 
-  /// The size with wide columns and unsorted rows. Every other choice is made only to save bytes.
+  /// The size with wide columns and unsorted rows. Any other choice that `most_steps` does not
+  /// allow for is made only to save bytes.
   template <class Kernel>
   static std::size_t bytes_needed(const Statistics& statistics, const Kernel& kernel) {
     const SliceRules rules = kernel.template rules<Matrix>();
@@ -80,9 +83,10 @@ class SlicedForm : public BasicForm<Exec, Matrix> {
     this->allocate(exec, "rowfold::slices",
                    [&](Carver& carve) { lay_out_slices(carve, count, rules); });
     sort_rows_in_windows(exec, A.graph(), pattern);
-    for_each_warp("rowfold::slices::measure", exec, count,
-                  MeasureSlices<Matrix, Sliced>{A, pattern, rules.padding_bytes,
-                                                rules.one_width ? statistics.longest : 0});
+    for_each_warp(
+        "rowfold::slices::measure", exec, count,
+        MeasureSlices<Matrix, Sliced>{A, pattern, rules.favours_diagonals ? 0 : rules.padding_bytes,
+                                      rules.one_width ? statistics.longest : 0});
     const SliceTotals totals = place_slices(exec, pattern.slices);
     this->allocate(exec, "rowfold::slices::steps",
                    [&](Carver& carve) { lay_out_steps(carve, totals, rules); });
@@ -93,7 +97,7 @@ class SlicedForm : public BasicForm<Exec, Matrix> {
  private:
   static std::int64_t most_steps(const Statistics& statistics, SliceRules rules) {
     return rules.one_width ? divide_up(statistics.rows, Sliced::lanes) * statistics.longest
-                           : statistics.slice_steps;
+                           : statistics.slice_steps * (rules.favours_diagonals ? 2 : 1);
   }
 
   void lay_out_slices(Carver& carve, std::int64_t count, SliceRules rules) {
