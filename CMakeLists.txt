@@ -12,6 +12,7 @@ project(rowfold VERSION ${major}.${minor}.${patch} LANGUAGES CXX
 option(ROWFOLD_ENABLE_IO "Build the file readers" ${PROJECT_IS_TOP_LEVEL})
 option(ROWFOLD_REQUIRE_KOKKOS_KERNELS "Find Kokkos Kernels for rowfold::kokkos_kernels, or stop" OFF)
 option(ROWFOLD_ENABLE_PETSC "Build the PETSc plug-in, if PETSc is found" ${PROJECT_IS_TOP_LEVEL})
+option(ROWFOLD_REQUIRE_PETSC "Stop if the PETSc plug-in cannot be built" OFF)
 option(ROWFOLD_ENABLE_TOOLS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
 option(ROWFOLD_ENABLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ROWFOLD_ENABLE_INSTALL "Install rowfold and its CMake package" ${PROJECT_IS_TOP_LEVEL})

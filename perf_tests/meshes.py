@@ -130,8 +130,9 @@ def family(
     yield f"{name}-coarse", Matrix(p.T @ a @ p)
 
 
-def suite(rng: np.random.Generator, scale: float) -> Iterator[tuple[str, Matrix]]:
-    large, middle, small = (Mesh(round(side * scale), rng) for side in (72, 40, 32))
+def suite(
+    large: Mesh, middle: Mesh, small: Mesh, rng: np.random.Generator
+) -> Iterator[tuple[str, Matrix]]:
     yield from family("poisson", large.poisson(), large, np.ones((len(large.points), 1, 1)), rng)
     yield from family("solid", middle.solid(), middle, middle.rigid_motions(), rng)
     yield "quadratic", small.quadratic(rng)
@@ -152,7 +153,10 @@ def main() -> None:
     parser.add_argument("--scale", type=scale_of, default=1, help="of the nodes along a side")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    for name, a in suite(np.random.default_rng(arguments.seed), arguments.scale):
+    rng = np.random.default_rng(arguments.seed)
+    large, middle, small = (Mesh(round(side * arguments.scale), rng) for side in (72, 40, 32))
+    np.savetxt(arguments.folder / "solid.xyz", middle.points)  # Multigrid needs them.
+    for name, a in suite(large, middle, small, rng):
         a.sort_indices()
         sp.save_npz(arguments.folder / name, a, compressed=False)
         print(f"{name}: {a.shape[0]} x {a.shape[1]}, {a.nnz} entries", flush=True)

@@ -16,10 +16,14 @@ if(NOT TARGET rowfoldpetsc AND NOT TARGET rowfold_muelu)
   return()
 endif()
 set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_FOUND)
+  return()
+endif()
 
 add_library(rowfold_frameworks_common STATIC EXCLUDE_FROM_ALL timed_run.cpp)
-target_link_libraries(rowfold_frameworks_common PUBLIC rowfold_frameworks_systems MPI::MPI_CXX)
+target_link_libraries(rowfold_frameworks_common PUBLIC rowfold_frameworks_systems
+  $<IF:$<TARGET_EXISTS:rowfold_petscs_mpi>,rowfold_petscs_mpi,MPI::MPI_CXX>)
 
 if(TARGET rowfoldpetsc)
   add_executable(rowfold_time_petsc EXCLUDE_FROM_ALL petsc.cpp)

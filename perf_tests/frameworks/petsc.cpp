@@ -2,8 +2,14 @@
 #include "petsc/errors.hpp"
 #include "timed_run.hpp"
 
+#include <petsc/private/petscimpl.h>
 #include <petscksp.h>
+#ifdef PETSC_HAVE_CUDA
+#include <cuda_runtime_api.h>
+#endif
 
+#include <algorithm>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -24,7 +30,7 @@ Mat distribute(const System& system) {
   check(MatCreate(PETSC_COMM_WORLD, &A));
   check(MatSetSizes(A, share.count, share.count, PETSC_DETERMINE, PETSC_DETERMINE));
   check(MatSetBlockSize(A, system.unknowns_per_node));
-  check(MatSetType(A, MATAIJ));
+  check(MatSetFromOptions(A));
   for (const auto fill : {MatSeqAIJSetPreallocationCSR, MatMPIAIJSetPreallocationCSR}) {
     check(fill(A, offsets.data(), &columns[skipped], &system.A.values[skipped]));
   }
@@ -32,17 +38,40 @@ Mat distribute(const System& system) {
   return A;
 }
 
-Vec wrap(const System& system, const double* own) {
+/// Of A's type, and so perhaps on a GPU.
+Vec vector_of(Mat A, const double* own) {
   Vec vector = nullptr;
-  check(VecCreateMPIWithArray(PETSC_COMM_WORLD, system.unknowns_per_node, Share(system).count,
-                              PETSC_DETERMINE, own, &vector));
+  PetscScalar* elements = nullptr;
+  PetscInt count = 0;
+  check(MatCreateVecs(A, &vector, nullptr));
+  check(VecGetLocalSize(vector, &count));
+  check(VecGetArrayWrite(vector, &elements));
+  std::copy_n(own, count, elements);
+  check(VecRestoreArrayWrite(vector, &elements));
+  PetscReal norm = 0;
+  check(VecNorm(vector, NORM_1, &norm));  // This takes the elements there.
   return vector;
+}
+
+/// On the GPU, if the matrix is.
+double bytes_in_use([[maybe_unused]] Mat A) {
+#ifdef PETSC_HAVE_CUDA
+  PetscBool on_host = PETSC_FALSE;
+  check(PetscObjectTypeCompareAny(reinterpret_cast<PetscObject>(A), &on_host, MATSEQAIJ, MATMPIAIJ,
+                                  ""));
+  std::size_t unused = 0, all = 0;
+  if (!on_host && cudaMemGetInfo(&unused, &all) == cudaSuccess)
+    return static_cast<double>(all - unused) / PetscGlobalSize;
+#endif
+  PetscLogDouble resident = 0;
+  check(PetscMemoryGetCurrentUsage(&resident));
+  return resident;
 }
 
 void attach_rigid_motions(const System& system, Mat A) {
   std::vector<Vec> motions;
   for (const auto& motion : system.rigid_motions) {
-    motions.push_back(wrap(system, &motion[Share(system).first]));
+    motions.push_back(vector_of(A, &motion[Share(system).first]));
   }
   MatNullSpace space = nullptr;
   check(MatNullSpaceCreate(PETSC_COMM_WORLD, PETSC_FALSE, static_cast<PetscInt>(motions.size()),
@@ -63,17 +92,19 @@ void run(const System& system, int solves) {
   check(KSPSetFromOptions(solver));
   time_part("preconditioner", [&] { check(KSPSetUp(solver)); });
   time_solves(system, solves, [&](const double* given, double* found) {
-    Vec b = wrap(system, given), x = wrap(system, found);
-    check(KSPSolve(solver, b, x));
+    Vec b = vector_of(A, given), x = vector_of(A, found);
+    time_part("solve", [&] { check(KSPSolve(solver, b, x)); });  // It ends by waiting for a norm.
+    const PetscScalar* elements = nullptr;
+    check(VecGetArrayRead(x, &elements));
+    std::copy_n(elements, Share(system).count, found);
+    check(VecRestoreArrayRead(x, &elements));
     check(VecDestroy(&b));
     check(VecDestroy(&x));
     PetscInt iterations = 0;
     check(KSPGetIterationNumber(solver, &iterations));
     return static_cast<int>(iterations);
   });
-  PetscLogDouble resident = 0;
-  check(PetscMemoryGetCurrentUsage(&resident));
-  print_total("memory", resident);
+  print_total("memory", bytes_in_use(A));
   check(KSPDestroy(&solver));
   check(MatDestroy(&A));
 }

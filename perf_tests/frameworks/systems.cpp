@@ -8,6 +8,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <numeric>
 
 namespace rowfold::frameworks {
@@ -99,24 +102,42 @@ double stiffness(const Point& a, int i, const Point& b, int j) {
   return lambda * integral(i, j) + mu * (integral(j, i) + laplacian);
 }
 
-std::vector<std::vector<double>> rigid_motions(const Cube& cube) {
-  const std::size_t nodes = cube.nodes();
-  std::vector motions(6, std::vector<double>(3 * nodes));
-  const double middle = (cube.side - 1) / 2.0;
-  for (std::size_t node = 0; node < nodes; ++node) {
-    const Point at = cube.point(static_cast<int>(node));
+/// `places` has three coordinates for each node.
+std::vector<std::vector<double>> rigid_motions(const std::vector<double>& places) {
+  std::vector motions(6, std::vector<double>(places.size()));
+  for (std::size_t first = 0; first < places.size(); first += 3) {
     for (int axis = 0; axis < 3; ++axis) {
       const int next = (axis + 1) % 3;
-      motions[axis][3 * node + axis] = 1;
-      motions[3 + axis][3 * node + axis] = middle - at[next];
-      motions[3 + axis][3 * node + next] = at[axis] - middle;
+      motions[axis][first + axis] = 1;
+      motions[3 + axis][first + axis] = -places[first + next];
+      motions[3 + axis][first + next] = places[first + axis];
     }
   }
-  for (auto& motion : motions) {
-    const double squares = std::inner_product(motion.begin(), motion.end(), motion.begin(), 0.0);
-    for (double& entry : motion) entry /= std::sqrt(squares);
+  for (auto motion = motions.begin(); motion != motions.end(); ++motion) {
+    const auto dot = [&](const std::vector<double>& other) {
+      return std::inner_product(other.begin(), other.end(), motion->begin(), 0.0);
+    };
+    for (auto earlier = motions.begin(); earlier != motion; ++earlier) {
+      const double share = dot(*earlier);
+      for (std::size_t i = 0; i < places.size(); ++i) (*motion)[i] -= share * (*earlier)[i];
+    }
+    const double length = std::sqrt(dot(*motion));
+    for (double& entry : *motion) entry /= length;
   }
   return motions;
+}
+
+System from_file(const std::string& name) {
+  System system{tools::load(name, false), 1, {}};
+  const auto path = std::filesystem::path(name).replace_extension(".xyz");
+  std::ifstream file(path);
+  if (!file) return system;
+  const std::vector<double> places{std::istream_iterator<double>(file), {}};
+  if (static_cast<std::int64_t>(places.size()) != system.A.rows)
+    throw std::runtime_error(path.string() + ": it must hold a coordinate for each row");
+  system.unknowns_per_node = 3;
+  system.rigid_motions = rigid_motions(places);
+  return system;
 }
 
 /// One more layer of elements joins the cube to a wall. An element is named by its last corner.
@@ -129,7 +150,11 @@ System elasticity(const Cube& cube) {
           stiffness(unit.point(a / 3), a % 3, unit.point(b / 3), b % 3);
     }
   }
-  System system{{}, 3, rigid_motions(cube)};
+  std::vector<double> places;
+  for (int node = 0; node < cube.nodes(); ++node) {
+    for (const int coordinate : cube.point(node)) places.push_back(coordinate);
+  }
+  System system{{}, 3, rigid_motions(places)};
   for (int row = 0; row < 3 * cube.nodes(); ++row) {
     const Point here = cube.point(row / 3);
     double couplings[27][3] = {};
@@ -167,7 +192,7 @@ std::vector<double> product(const detail::FileMatrix& A, const std::vector<doubl
 System make_system(const std::string& name) {
   const std::string kind = name.substr(0, name.find(':'));
   if ((kind != "diffusion" && kind != "elasticity") || detail::names_a_file(name))
-    return {tools::load(name, false), 1, {}};
+    return from_file(name);
   const Cube cube{std::stoi(name.substr(kind.size() + 1))};
   return kind == "diffusion" ? diffusion(cube) : elasticity(cube);
 }

@@ -21,6 +21,7 @@ struct System {
 };
 
 /// "diffusion:SIDE", "elasticity:SIDE" or a file. SIDE counts the nodes along an edge of a cube.
+/// A file is of elasticity if its nodes' coordinates lie beside it, with the ending ".xyz".
 System make_system(const std::string& name);
 
 /// A number from -1 to 1 that looks random.

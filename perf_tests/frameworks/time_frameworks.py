@@ -7,8 +7,11 @@ A run fails if a true residual misses the tolerance, or the iterations differ by
 """
 
 import argparse
+import functools
+import itertools
 import json
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -43,7 +46,9 @@ def command_for(build: Path, solver: str, system: str, solves: int, side: str) -
     return command + plug_in_options(build) if side == "rowfold" else command
 
 
-def run(command: list[str]) -> Run:
+@functools.cache
+def run(command: tuple[str, ...], _round: int) -> Run:
+    """Two solvers may have one stock side, which then runs once in each round."""
     output = subprocess.check_output(command, text=True)
     lines: Run = defaultdict(list)
     for line in output.splitlines():
@@ -76,15 +81,18 @@ def is_right(lines: Run, stock: Run) -> bool:
 
 
 def race(
-    arguments: argparse.Namespace, solver: str, name: str, system: str, ranks: int
+    arguments: argparse.Namespace, solver: str, name: str, system: str, ranks: int, mat_type: str
 ) -> Iterator[Record]:
     runs: dict[str, list[Run]] = {side: [] for side in SIDES}
     launcher = [] if solver in CYCLES else ["mpiexec", "-n", str(ranks)]
-    for _ in range(arguments.rounds):
+    typed = ["-mat_type", mat_type] if mat_type else []
+    for turn in range(arguments.rounds):
         for side in SIDES:
             command = command_for(arguments.build, solver, system, arguments.solves, side)
-            runs[side].append(run(launcher + command))
+            runs[side].append(run((*launcher, *command, *typed), turn))
     title = f"{name}, {ranks} rank{'s' * (ranks > 1)}" if launcher else name
+    if mat_type:
+        title += f", {mat_type}"
     if arguments.solves != USUAL_SOLVES:
         title += f", {arguments.solves} solve{'s' * (arguments.solves > 1)}"
     for side, rounds in runs.items():
@@ -116,9 +124,13 @@ def races(arguments: argparse.Namespace, folder: str) -> Iterator[Record]:
             name = Path(given).name.split(".")[0]
             system = f"{folder}/{name}.rowfold"
             subprocess.check_call([arguments.build / "bin/rowfold", "convert", given, system])
+            if (places := Path(given).with_suffix(".xyz")).exists():
+                shutil.copy(places, Path(system).with_suffix(".xyz"))
         for solver in arguments.solvers:
-            for ranks in [1] if solver in CYCLES else arguments.ranks:
-                yield from race(arguments, solver, name, system, ranks)
+            counts = [1] if solver in CYCLES else arguments.ranks
+            mat_types = arguments.mat_types if solver.startswith("gamg") else [""]
+            for ranks, mat_type in itertools.product(counts, mat_types):
+                yield from race(arguments, solver, name, system, ranks, mat_type)
 
 
 def main() -> None:
@@ -127,6 +139,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"), metavar="FOLDER")
     parser.add_argument("--solvers", nargs="+", choices=SOLVERS + CYCLES, default=SOLVERS)
     parser.add_argument("--ranks", nargs="+", type=int, default=[1])
+    parser.add_argument("--mat-types", nargs="+", default=[""], help="PETSc's, such as aijkokkos")
     parser.add_argument("--solves", type=int, default=USUAL_SOLVES, help="in each run")
     parser.add_argument("--rounds", type=int, default=1, help="runs of each side, in turns")
     parser.add_argument("--device", required=True, help="in words")

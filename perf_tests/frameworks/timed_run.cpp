@@ -51,8 +51,7 @@ void time_solves(const System& system, int solves, const Solve& solve) {
   for (int index = 1; index <= solves; ++index) {
     const std::vector<double> b = right_hand_side(system.A, index);
     std::vector<double> x(rows);
-    int iterations = 0;
-    time_part("solve", [&] { iterations = solve(b.data() + share.first, x.data() + share.first); });
+    const int iterations = solve(b.data() + share.first, x.data() + share.first);
     MPI_Allreduce(MPI_IN_PLACE, x.data(), rows, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     print("iterations", iterations);
     print("residual", true_residual(system.A, b, x));

@@ -19,10 +19,10 @@ void time_part(const char* label, const std::function<void()>& part);
 /// Prints the sum over all ranks.
 void print_total(const char* label, double own);
 
-/// Finds x from zero, given this rank's part of b, and returns the iterations.
+/// Finds x from zero, given this rank's part of b, as the part "solve". Returns the iterations.
 using Solve = std::function<int(const double* b, double* x)>;
 
-/// Each solve has a right-hand side of its own, and prints its time, iterations and true residual.
+/// Each solve has a right-hand side of its own, and prints its iterations and true residual.
 void time_solves(const System& system, int solves, const Solve& solve);
 
 }  // namespace rowfold::frameworks

@@ -124,9 +124,11 @@ void run(const System& system, int solves, bool multigrid, bool ours) {
   Belos::PseudoBlockCGSolMgr<double, Vectors, Operator> cg(problem, list);
   time_solves(system, solves, [&](const double* given, double* found) {
     fill(*b, 0, given);
-    x->putScalar(0);
-    problem->setProblem();
-    cg.solve();
+    time_part("solve", [&] {
+      x->putScalar(0);
+      problem->setProblem();
+      cg.solve();
+    });
     std::copy_n(x->getData(0).get(), x->getLocalLength(), found);
     return cg.getNumIters();
   });

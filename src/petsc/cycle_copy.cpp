@@ -1,7 +1,8 @@
 #include "cycle_copy.hpp"
 
-#include "follower.hpp"
-#include "levels.hpp"
+#include "coarse_inverse.hpp"
+#include "fingerprint.hpp"
+#include "level_kernels.hpp"
 #include "parallel_plan.hpp"
 #include "race.hpp"
 #include "stand_in.hpp"
@@ -11,48 +12,12 @@
 #include <petsc/private/kspimpl.h>
 #include <petsc/private/matimpl.h>
 
-#include <new>
-#include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace rowfold::petsc {
 namespace {
-
-using Exec = Kokkos::DefaultHostExecutionSpace;
-
-/// Numbers that change if anything in the matrices does.
-struct Fingerprint {
-  std::vector<std::uint64_t> pattern, values;
-
-  explicit Fingerprint(const std::vector<Level>& levels) {
-    for (const Level& level : levels) {
-      pattern.insert(pattern.end(), {level.R == level.P, level.transposes_R});
-      for (Mat matrix : {level.A, level.P, level.R != level.P ? level.R : nullptr}) {
-        if (matrix != nullptr) add(Blocks(matrix));
-      }
-    }
-  }
-
- private:
-  template <class View>
-  static std::uint64_t address(const View& view) {
-    return reinterpret_cast<std::uintptr_t>(view.data());
-  }
-
-  void add(const Blocks& blocks) {
-    pattern.push_back(blocks.whole->cmap->n);
-    pattern.insert(pattern.end(), blocks.ghosts.begin(), blocks.ghosts.end());
-    for (Mat block : {blocks.own, blocks.coupling}) {
-      if (block == nullptr) continue;
-      const Digest digest = Follower::of(block).digest(block);
-      const Rows rows = Subject::rows_of(block).value();  // A plan may read these very arrays.
-      pattern.insert(pattern.end(), {digest.pattern, address(rows.graph.row_map),
-                                     address(rows.graph.entries), address(rows.values)});
-      values.push_back(digest.values);
-    }
-  }
-};
 
 /// A hundred calls repay compressed diagonals, but no sorted slices. Eighty repay neither a stored
 /// transpose nor the search for symmetric blocks.
@@ -64,122 +29,132 @@ Options options_for(Mat A, bool quickly) {
   return options;
 }
 
-/// The first column of what a loan holds.
 template <class Loan>
 auto elements_of(const Loan& loan) {
-  const auto view = loan.view();
-  return detail::strided<typename decltype(view)::value_type>(view);
+  return detail::Strided<std::remove_pointer_t<decltype(loan.data())>>{loan.data(), 0,
+                                                                       sizeof(PetscScalar)};
 }
 
-template <class T>
+template <class Exec, class T>
 class TypedCopy final : public CycleCopy {
-  using Cycle = detail::ScaledCycle<Exec, PetscScalar, T, ParallelPlan<T>>;
+  using Plan = ParallelPlan<Exec, T>;
+
+  struct Cycle : detail::ScaledCycle<Exec, PetscScalar, T, Plan> {
+    using detail::ScaledCycle<Exec, PetscScalar, T, Plan>::ScaledCycle;
+    detail::Numbers<Exec, PetscScalar> coarse_inverse;
+  };
 
  public:
-  TypedCopy(PC pc, bool quickly)
-      : pc_(pc), quickly_(quickly), levels_(levels_of(pc)), taken_(levels_) {
-    on_each_rank([&] {
+  TypedCopy(PC pc, bool quickly) : pc_(pc), quickly_(quickly), levels_(levels_of(pc)) {
+    on_each_rank(comm(), [&] {
+      taken_ = Fingerprint(levels_);
       std::vector<std::int64_t> rows;
       for (const Level& level : levels_) rows.push_back(level.A->rmap->n);
-      cycle_ = std::make_unique<Cycle>(Exec(), rows);
+      cycle_ = detail::UntilFinalize<Cycle>(new Cycle(exec(), rows));
       for (std::size_t l = 0; l + 1 < levels_.size(); ++l) {
         if (levels_[l].R != levels_[l].P) cycle_->levels[l].R.emplace();
         cycle_->levels[l].restriction_mode = levels_[l].transposes_R ? "T" : "N";
       }
-      for_each_matrix([](auto& plan, const Blocks& A, auto&&...) { plan.allocate(A); });
+    });
+    for (const Part& part : parts()) part.plan.connect(part.A, part.modes);
+    on_each_rank(comm(), [&] {
+      for (const Part& part : parts()) part.plan.allocate(exec(), part.A);
     });
     take_matrices();
-    take_smoothers();
-  }
-
-  /// Kokkos aborts a program that frees a View after finalizing it.
-  ~TypedCopy() override {
-    if (!Kokkos::is_initialized()) std::ignore = cycle_.release();
+    take_solvers();
   }
 
   void renew() override {
     levels_ = levels_of(pc_);
-    const Fingerprint before = std::exchange(taken_, Fingerprint(levels_));
-    if (!everywhere(taken_.pattern == before.pattern)) throw Refusal{"its pattern is new"};
-    if (!everywhere(taken_.values == before.values)) take_matrices();
-    take_smoothers();
+    Fingerprint before;
+    on_each_rank(comm(), [&] { before = std::exchange(taken_, Fingerprint(levels_)); });
+    if (!everywhere(comm(), taken_.pattern == before.pattern)) throw Refusal{"its pattern is new"};
+    if (!everywhere(comm(), taken_.values == before.values)) take_matrices();
+    take_solvers();
   }
 
-  void apply(Vec b, Vec x) const override {
-    const auto share = [&](double* largest) {
-      MPI_Allreduce(MPI_IN_PLACE, largest, 1, MPI_DOUBLE, MPI_MAX, comm());
-    };
+  void apply(Vec b, Vec x) override {
+    const Exec instance = exec();
     cycle_->apply(
-        Exec(), elements_of(ReadVector(b)), elements_of(WriteVector(x)),
-        [this](const auto& coarse_b, const auto& coarse_x) { solve_coarsest(coarse_b, coarse_x); },
-        share);
-    check(PetscLogFlops(flops_));
+        instance, elements_of(ReadVector<Exec>(b)), elements_of(WriteVector<Exec>(x)),
+        [&](const auto& coarse_b, const auto& coarse_x) {
+          solve_coarsest(instance, coarse_b, coarse_x);
+        },
+        [&](double* largest) { share(instance, largest); });
+    ++cycles_;
+    log_flops(is_gpu<Exec>, flops_);
   }
 
-  std::size_t bytes() const override { return cycle_->extra_bytes(); }
+  std::size_t bytes() const override { return cycle_ ? cycle_->extra_bytes() : 0; }
 
  private:
+  /// A matrix of the cycle, and what its plan must know.
+  struct Part {
+    Plan& plan;
+    Blocks A;
+    detail::Scale left, right;
+    PetscInt products_per_cycle;
+    typename Plan::Modes modes;
+  };
+
+  static Exec exec() {
+    if constexpr (is_gpu<Exec>) {
+      return gpu_instance();
+    } else {
+      return Exec();
+    }
+  }
+
   MPI_Comm comm() const { return PetscObjectComm(as_object(pc_)); }
 
-  bool everywhere(bool here) const {
-    int holds = here ? 1 : 0;
-    MPI_Allreduce(MPI_IN_PLACE, &holds, 1, MPI_INT, MPI_MIN, comm());
-    return holds != 0;
-  }
-
-  /// For work that is not collective.
-  template <class Work>
-  void on_each_rank(Work work) const {
-    bool done = true;
-    try {
-      work();
-    } catch (const std::bad_alloc&) {
-      done = false;
-    }
-    if (!everywhere(done)) throw Refusal{"there is no memory for a copy"};
-  }
-
-  /// Calls `body(plan, blocks, left scale, right scale, products in a cycle, their modes)`.
-  template <class Body>
-  void for_each_matrix(Body body) {
-    using Modes = std::vector<const char*>;
+  std::vector<Part> parts() const {
+    std::vector<Part> all;
     for (std::size_t l = 0; l + 1 < levels_.size(); ++l) {
       const Level& given = levels_[l];
       typename Cycle::Level& level = cycle_->levels[l];
       const detail::Scale fine = cycle_->S(l), coarse = cycle_->S(l + 1);
       const PetscInt products = given.before->max_it + given.after->max_it;
-      body(level.A, Blocks(given.A), fine, fine, products, Modes{"N"});
-      body(level.P, Blocks(given.P), fine.inverse(), coarse, level.R ? 1 : 2,
-           level.R ? Modes{"N"} : Modes{"N", "T"});
-      if (level.R && given.transposes_R) {
-        body(*level.R, Blocks(given.R), fine.inverse(), coarse, 1, Modes{"T"});
-      } else if (level.R) {
-        body(*level.R, Blocks(given.R), coarse, fine.inverse(), 1, Modes{"N"});
+      all.push_back({level.A, Blocks(given.A), fine, fine, products, {"N"}});
+      all.push_back({level.P, Blocks(given.P), fine.inverse(), coarse, level.R ? 1 : 2, {"N"}});
+      if (!level.R) {
+        all.back().modes.push_back("T");
+      } else if (given.transposes_R) {
+        all.push_back({*level.R, Blocks(given.R), fine.inverse(), coarse, 1, {"T"}});
+      } else {
+        all.push_back({*level.R, Blocks(given.R), coarse, fine.inverse(), 1, {"N"}});
       }
     }
+    return all;
+  }
+
+  void take_exponents() {
+    for (std::size_t l = 0; l + 1 < levels_.size(); ++l) {
+      Mat own = Blocks(levels_[l].A).own;
+      detail::find_exponents(exec(), detail::reference_to(Follower::of(own).subject(own).rows()),
+                             detail::array_of(cycle_->exponents[l]));
+    }
+    const Level& coarsest = levels_.back();
+    check(MatGetDiagonal(coarsest.A, coarsest.x));
+    const auto& exponents = cycle_->exponents.back();
+    detail::for_each_index(label, exec(), exponents.size(),
+                           ExponentsOf{ReadVector<Exec>(coarsest.x).data(), exponents.data()});
   }
 
   void take_matrices() {
-    for (std::size_t l = 0; l < levels_.size(); ++l) {
-      const Rows A = Subject::rows_of(Blocks(levels_[l].A).own).value();
-      detail::find_exponents(Exec(), detail::reference_to(A),
-                             detail::array_of(cycle_->exponents[l]));
-    }
-    for_each_matrix([](auto& plan, Blocks A, detail::Scale, detail::Scale right, auto&&...) {
-      plan.communicate(A, right);
-    });
+    if (Cycle::narrows) take_exponents();
+    for (const Part& part : parts()) part.plan.communicate(part.right);
     flops_ = 0;
-    on_each_rank([&] {
-      for_each_matrix([&](auto& plan, const Blocks& A, detail::Scale left, detail::Scale right,
-                          PetscInt products, const auto& modes) {
-        plan.take(A, left, right, options_for(A.whole, quickly_), modes);
-        flops_ += 2 * static_cast<double>(products) * entries_of(A.whole);
-      });
+    on_each_rank(comm(), [&] {
+      for (const Part& part : parts()) {
+        part.plan.take(exec(), part.A, part.left, part.right, options_for(part.A.whole, quickly_),
+                       part.modes);
+        flops_ += 2 * static_cast<double>(part.products_per_cycle) * entries_of(part.A.whole);
+      }
     });
   }
 
-  /// A program can change a smoother at any time, so each solve takes them again.
-  void take_smoothers() {
+  /// A program can change them at any time, so each solve takes them again.
+  void take_solvers() {
     bool fit = true;
     for (std::size_t l = 0; l + 1 < levels_.size(); ++l) {
       const Level& given = levels_[l];
@@ -188,7 +163,10 @@ class TypedCopy final : public CycleCopy {
       level.after = level.before;
       if (given.after != given.before) fit &= take_smoother(given.after, l, level.after, false);
     }
-    if (!everywhere(fit)) throw Refusal{"a smoother's steps are not of rowfold's kind"};
+    if (!everywhere(comm(), fit)) throw Refusal{"a smoother's steps are not of rowfold's kind"};
+    if (!inverse_.renew(levels_.back(), cycles_, is_gpu<Exec> ? 1000 : 32)) return;
+    on_each_rank(comm(),
+                 [&] { cycle_->coarse_inverse = detail::from_host(exec(), inverse_.elements()); });
   }
 
   /// A level's second smoother must have the diagonal of the first.
@@ -196,49 +174,73 @@ class TypedCopy final : public CycleCopy {
     check(KSPSetUp(smoother));
     check(VecSet(smoother->work[0], 1));
     check(PCApply(smoother->pc, smoother->work[0], smoother->work[1]));
-    const ReadVector loan(smoother->work[1]);
-    const auto given = loan.view();
+    const ReadVector<Exec> given(smoother->work[1]);
     const auto& kept = cycle_->levels[l].inverse_diagonal;
-    const detail::Scale S = cycle_->S(l);
-    bool same = true;
-    for (std::size_t i = 0; i < kept.size(); ++i) {
-      const T element = detail::scaled<T>(given(i, 0), -2 * S(i));
-      same &= std::exchange(kept(i), element) == element;
-    }
+    const TakeDiagonal<T> diagonal{given.data(), cycle_->S(l), kept.data()};
+    if (is_first) detail::for_each_index(label, exec(), kept.size(), diagonal);
+    const bool same =
+        is_first || detail::reduce<detail::Count>(label, exec(), kept.size(), diagonal).count == 0;
     steps = stand_in_.steps_of(smoother).value_or(detail::Steps());
-    return (is_first || same) && !steps.empty() && smoother->reason >= 0;
+    return same && !steps.empty() && smoother->reason >= 0;
   }
 
-  void solve_coarsest(const typename Cycle::Input& b, const typename Cycle::Vector& x) const {
+  void solve_coarsest(const Exec& instance, const typename Cycle::Input& b,
+                      const typename Cycle::Vector& x) const {
     const Level& level = levels_.back();
     const detail::Scale scale = cycle_->S(levels_.size() - 1).inverse();
-    cycle_->convert(Exec(), b.size(), detail::read_only(b), scale,
-                    elements_of(WriteVector(level.b)));
+    if (inverse_.is_known()) {
+      return detail::for_each_warp(
+          label, instance, x.size(),
+          ApplyInverse<T>{cycle_->coarse_inverse.data(), scale, detail::array_of(b), x.data()});
+    }
+    cycle_->convert(instance, b.size(), detail::read_only(b), scale,
+                    elements_of(WriteVector<Exec>(level.b)));
     check(VecZeroEntries(level.x));
     check(KSPSolve(level.before, level.b, level.x));
     check(KSPCheckSolve(level.before, pc_, level.x));
-    cycle_->convert(Exec(), x.size(), elements_of(ReadVector(level.x)), scale,
+    cycle_->convert(instance, x.size(), elements_of(ReadVector<Exec>(level.x)), scale,
                     detail::strided<T>(x));
   }
+
+  /// Leaves the largest of all ranks' numbers with each.
+  void share(const Exec& instance, double* largest) const {
+    PetscMPIInt ranks = 0;
+    MPI_Comm_size(comm(), &ranks);
+    if (ranks == 1) return;
+    const detail::Numbers<Exec, double> own(largest, 1);
+    double all = detail::to_host<double>(instance, own).front();
+    MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_DOUBLE, MPI_MAX, comm());
+    detail::fill(instance, detail::array_of(own), all);
+  }
+
+  static constexpr const char* label = "rowfold::cycle";
 
   PC pc_;
   bool quickly_;
   /// As of the present solve.
   std::vector<Level> levels_;
   Fingerprint taken_;
-  std::unique_ptr<Cycle> cycle_;
+  detail::UntilFinalize<Cycle> cycle_;
   StandIn stand_in_;
+  CoarseInverse inverse_;
+  std::int64_t cycles_ = 0;
   double flops_ = 0;
 };
+
+template <class Exec>
+std::unique_ptr<CycleCopy> copy_on(PC pc, bool single_precision, bool quickly) {
+  using Single = std::conditional_t<std::is_same_v<PetscScalar, double>, float, PetscScalar>;
+  if (single_precision) return std::make_unique<TypedCopy<Exec, Single>>(pc, quickly);
+  return std::make_unique<TypedCopy<Exec, PetscScalar>>(pc, quickly);
+}
 
 }  // namespace
 
 std::unique_ptr<CycleCopy> CycleCopy::of(PC pc, bool single_precision, bool quickly) {
-  if (single_precision && std::is_same_v<PetscScalar, double>) {
-    using Single = std::conditional_t<std::is_same_v<PetscScalar, double>, float, PetscScalar>;
-    return std::make_unique<TypedCopy<Single>>(pc, quickly);
-  }
-  return std::make_unique<TypedCopy<PetscScalar>>(pc, quickly);
+  if (!everywhere(PetscObjectComm(as_object(pc)), kokkos_runs()))
+    throw Refusal{"Kokkos cannot run"};
+  return (runs_on_a_gpu(levels_of(pc)) ? copy_on<Gpu> : copy_on<Host>)(pc, single_precision,
+                                                                       quickly);
 }
 
 }  // namespace rowfold::petsc

@@ -1,6 +1,7 @@
 #include "cycles.hpp"
 
 #include "cycle_copy.hpp"
+#include "families.hpp"
 #include "follower.hpp"
 #include "levels.hpp"
 #include "objects.hpp"
@@ -14,8 +15,10 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace rowfold::petsc {
 namespace {
@@ -35,6 +38,11 @@ bool bears_rounding(KSP solver) {
          (solver->rtol >= 1e-5 && solver->guess_zero);
 }
 
+/// Rows plus entries, on this rank.
+double items_of(Mat A) {
+  return static_cast<double>(A->rmap->n) + entries_of(A);
+}
+
 /// The two cycles send different messages, so all ranks must make the same choices. Their races do,
 /// since all get the same clock, prices, funds and stretches.
 class Contest final : private Ways {
@@ -47,11 +55,11 @@ class Contest final : private Ways {
     // A vote is a global wait, so votes get rarer while they are lost.
     if (++skipped_votes_ <= std::min<std::int64_t>(lost_votes_ / 4, 64)) return multiply(stock);
     skipped_votes_ = 0;
-    const bool restarts = vote();
+    const auto [restarts, awaits_petsc] = vote();
     lost_votes_ = obstacle_.empty() ? 0 : lost_votes_ + 1;
     const double before = funds_;
     if (restarts) race_.restart();
-    if (!obstacle_.empty()) {
+    if (!obstacle_.empty() || awaits_petsc) {
       multiply(stock);
     } else if (settings_.wait) {
       multiply(way_without_a_race());
@@ -79,30 +87,64 @@ class Contest final : private Ways {
   std::string find_obstacle(std::uint64_t solve) const {
     if (!settings_.kernel.empty()) return "a kernel is named";
     if (settings_.audits) return "ROWFOLD_CHECK checks each product";
-    if (!kokkos_runs()) return "Kokkos has been finalized";
+    if (!Kokkos::is_initialized() && !detail::kokkos_can_start())
+      return "Kokkos has been finalized";
     std::string found = obstacle_to_cycle(pc_);
     return found.empty() && solve == 0 ? "the program's own code can run during the solve" : found;
   }
 
-  /// Has the ranks agree on an obstacle, the stretch, the precision and the funds. True if the
-  /// copies are of no more use.
-  bool vote() {
+  /// At the start of a solve. True if PETSc must be first to multiply by new values, for the reason
+  /// that Follower gives.
+  bool survey_levels() {
+    const std::vector<Level> levels = levels_of(pc_);
+    gpu_seconds_ = 0;
+    for (std::size_t l = 0; runs_on_a_gpu(levels) && l + 1 < levels.size(); ++l) {
+      const Level& level = levels[l];
+      const auto steps = static_cast<double>(level.before->max_it + level.after->max_it);
+      // A step's work on vectors counts as six items a row.
+      gpu_seconds_ += steps * gpu_product_seconds(items_of(level.A) + 6.0 * level.A->rmap->n) +
+                      2 * gpu_product_seconds(items_of(level.P));
+    }
+    std::vector<PetscInt64> states;
+    for (Mat matrix : matrices_of(levels)) {
+      const Blocks blocks(matrix);
+      for (Mat block : {blocks.own, blocks.coupling}) {
+        if (block && has_type(block, {MATSEQAIJKOKKOS}))
+          states.insert(states.end(), {as_object(block)->id, as_object(block)->state});
+      }
+    }
+    return std::exchange(kokkos_states_, states) != states;
+  }
+
+  struct Outcome {
+    bool restarts;  ///< The copies are of no more use.
+    bool awaits_petsc;
+  };
+
+  /// Has the ranks agree on an obstacle, the stretch, the precision, the funds and the estimate.
+  Outcome vote() {
     const std::uint64_t solve = closed_solve();
     const bool same_solve = std::exchange(solve_, solve) == solve && solve != 0;
     const bool same_pattern =
         std::exchange(pattern_state_, pc_->matnonzerostate) == pc_->matnonzerostate;
     if (!same_solve) obstacle_ = find_obstacle(solve);
+    const bool has_news = !same_solve && obstacle_.empty() && survey_levels();
+    if (obstacle_.empty() && gpu_seconds_ > 0 && !(lives_on_a_gpu(b_) && lives_on_a_gpu(x_)))
+      obstacle_ = "its matrices are on a GPU, and its vectors are not";
     const bool rounds = wants_single_ && all_running(bears_rounding);
-    std::array<double, 5> least{double(obstacle_.empty()), double(same_solve), double(same_pattern),
-                                double(rounds), shared_funds};
+    std::array least{
+        double(obstacle_.empty()), double(same_solve), double(same_pattern), double(rounds),
+        double(!has_news),         shared_funds,       -gpu_seconds_};
     MPI_Allreduce(MPI_IN_PLACE, least.data(), least.size(), MPI_DOUBLE, MPI_MIN, comm());
-    const auto [all_can, all_in_same_solve, all_with_same_pattern, all_round, least_funds] = least;
+    const auto [all_can, all_in_same_solve, all_with_same_pattern, all_round, all_settled,
+                least_funds, minus_seconds] = least;
     if (all_can == 0 && obstacle_.empty()) obstacle_ = "another rank cannot";
     if (all_in_same_solve == 0) ++stretch_;
     funds_ = least_funds;
+    gpu_seconds_ = -minus_seconds;
     const bool was_single = all_can != 0 ? std::exchange(single_, all_round != 0) : single_;
     if (was_single != single_) ++stretch_;
-    return all_with_same_pattern == 0 || was_single != single_;
+    return {all_with_same_pattern == 0 || was_single != single_, all_settled == 0};
   }
 
   Way way_without_a_race() {
@@ -118,17 +160,30 @@ class Contest final : private Ways {
     return time;
   }
 
-  /// The nanoseconds for each row and entry were measured on one EPYC core.
+  /// The shares are those of an H100's geometric means.
+  std::optional<double> estimate(Way way) override {
+    if (gpu_seconds_ == 0) return std::nullopt;
+    return gpu_seconds_ * (way == packed ? 0.5 : way == copied ? 0.6 : 1);
+  }
+
+  /// The host's nanoseconds for each row and entry were measured on one EPYC core.
   double price(Way way) override {
     if (!copies(way)) return never;
+    if (gpu_seconds_ > 0) return gpu_seconds_ * (way == packed ? 30 : 12);
     double items = 0;
     for (const Level& level : levels_of(pc_)) {
       for (Mat matrix : {level.A, level.P, way == packed ? level.R : nullptr}) {
-        if (matrix != nullptr) items += static_cast<double>(matrix->rmap->n) + entries_of(matrix);
+        if (matrix != nullptr) items += items_of(matrix);
       }
     }
-    MPI_Allreduce(MPI_IN_PLACE, &items, 1, MPI_DOUBLE, MPI_MAX, comm());
-    return 1e-3 + 1e-9 * (way == packed ? 20 : single_ ? 7 : 5) * items;
+    double seconds = price_of_starting() + 1e-3 +
+                     1e-9 *
+                         (way == packed ? 20
+                          : single_     ? 7
+                                        : 5) *
+                         items;
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, comm());
+    return seconds;
   }
 
   bool set_up(Way way) override {
@@ -146,7 +201,7 @@ class Contest final : private Ways {
   bool attempt(Work work) try {
     work();
     return true;
-  } catch (const CycleCopy::Refusal& refusal) {
+  } catch (const Refusal& refusal) {
     hindrance_ = refusal.cause;
     return false;
   }
@@ -177,6 +232,8 @@ class Contest final : private Ways {
   Vec b_ = nullptr, x_ = nullptr;  ///< During `apply`.
   std::uint64_t solve_ = 0, stretch_ = 0;
   PetscObjectState pattern_state_ = -1;
+  double gpu_seconds_ = 0;  ///< What PETSc's cycle is thought to take. Zero on the host.
+  std::vector<PetscInt64> kokkos_states_;
   std::int64_t lost_votes_ = 0, skipped_votes_ = 0;
   Way latest_ = stock;  ///< Laps of PETSc's cycle aside.
   /// What rules rowfold's cycle out in this solve, and what else has held it back.

@@ -10,59 +10,73 @@
 namespace rowfold::petsc {
 namespace {
 
-constexpr const char* key = "rowfold";
+constexpr const char* follower_key = "rowfold";
 
 }  // namespace
 
 Follower* Follower::find(Mat A) {
-  return attached<Follower>(A, key);
+  return attached<Follower>(A, follower_key);
 }
 
 Follower& Follower::of(Mat A) {
   Follower* known = find(A);
-  return known ? *known : attach(A, key, std::make_unique<Follower>());
+  return known ? *known : attach(A, follower_key, std::make_unique<Follower>());
 }
 
 void Follower::dismiss(Mat A) {
-  check(PetscObjectCompose(as_object(A), key, nullptr));
+  check(PetscObjectCompose(as_object(A), follower_key, nullptr));
 }
 
-/// The way to a kernel takes a tenth of a microsecond, which a race must not be seen to lose.
-bool Follower::is_too_small(const Rows& A) const {
-  return A.nnz() < (settings_.wait ? 3000 : 20000) && settings_.kernel.empty();
+/// aijkokkos hands its new values out without noting, as its own product does, that a transpose
+/// which it keeps is out of date.
+bool Follower::awaits_petsc(Mat A) const {
+  return as_object(A)->state != seen_by_petsc_ && has_type(A, {MATSEQAIJKOKKOS});
 }
 
-bool Follower::follow(Mat A) {
-  const std::optional<Rows> now = Subject::rows_of(A);
-  if (!now || is_too_small(*now)) return false;
-  follow(A, *now);
-  return true;
+Subject& Follower::subject(Mat A) {
+  if (!subject_.follow(A, place_of(A))) {
+    for (std::optional<Lane>& lane : lanes_) lane.reset();
+  }
+  return subject_;
 }
 
-void Follower::follow(Mat A, const Rows& now) {
-  if (subject_.follow(A, now)) return;
-  for (std::optional<Lane>& lane : lanes_) lane.reset();
-}
-
-Digest Follower::digest(Mat A) {
-  follow(A, Subject::rows_of(A).value());
-  return subject_.digest();
+const char* Follower::obstacle(Mat A) {
+  if (place_of(A) == Place::out_of_reach) return "the plug-in cannot reach its rows";
+  subject(A);
+  // The way to a kernel takes a tenth of a microsecond, which a race must not be seen to lose.
+  const std::int64_t least = !settings_.kernel.empty() ? 0
+                             : subject_.on_gpu()       ? 1
+                             : settings_.wait          ? 3000
+                                                       : 20000;
+  return subject_.entries() < least ? "it is small" : nullptr;
 }
 
 bool Follower::serve(Mat A, const Product& product) {
-  if (!follow(A)) return false;
+  if (awaits_petsc(A)) {
+    product.leave_to_petsc();
+    seen_by_petsc_ = as_object(A)->state;
+    return true;
+  }
+  if (obstacle(A) != nullptr || (subject_.on_gpu() && !product.can_run_on_a_gpu())) return false;
   std::optional<Lane>& lane = lanes_[2 * product.is_dense + product.direction];
   (lane ? *lane : lane.emplace(subject_, settings_)).serve(product);
   return true;
 }
 
-std::string Follower::describe(Mat A) {
-  if (!Subject::rows_of(A) || !kokkos_runs()) return "left to PETSc";
-  if (!follow(A)) return "left to PETSc, since it is small";
-  if (subject_.is_mostly_empty()) return "left to PETSc, since most rows are empty";
+std::optional<std::string> Follower::describe_lanes() const {
   for (const std::optional<Lane>& lane : lanes_) {
-    if (const auto words = lane ? lane->describe() : std::nullopt) return *words;
+    if (auto words = lane ? lane->describe() : std::nullopt) return words;
   }
+  return std::nullopt;
+}
+
+std::string Follower::describe(Mat A) {
+  if (const char* found = awaits_petsc(A) ? nullptr : obstacle(A))
+    return std::string("left to PETSc, since ") + found;
+  if (!kokkos_runs()) return "left to PETSc, since Kokkos cannot run";
+  if (const auto words = describe_lanes()) return *words;
+  if (awaits_petsc(A)) return "left to PETSc for the first product with new values";
+  if (subject_.is_mostly_empty()) return "left to PETSc, since most rows are empty";
   const auto has_lost = [](const auto& lane) { return lane && lane->has_lost_to_petsc(); };
   if (std::any_of(lanes_.begin(), lanes_.end(), has_lost)) {
     return "left to PETSc, which has been faster so far";
@@ -70,7 +84,8 @@ std::string Follower::describe(Mat A) {
   Options options;
   options.kernel = settings_.kernel;
   options.pack = !options.kernel.empty();
-  const Decision decision = pick(Kokkos::DefaultHostExecutionSpace(), subject_.rows(), options);
+  const Decision decision = on_space(
+      subject_.on_gpu(), [&](const auto& exec) { return pick(exec, subject_.rows(), options); });
   return "will use " + decision.kernel + " once that pays: " + decision.reason;
 }
 

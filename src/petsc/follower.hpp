@@ -23,19 +23,21 @@ class Follower {
   /// False, with nothing done, if A as it stands is not for rowfold.
   bool serve(Mat A, const Product& product);
 
-  /// Of an assembled A, which is read only once in a closed solve.
-  Digest digest(Mat A);
+  /// Of an A within reach. On aijkokkos, PETSc must have multiplied by A since it changed.
+  Subject& subject(Mat A);
 
   /// One line for people: which kernel serves A, or will, and why.
   std::string describe(Mat A);
 
  private:
-  bool is_too_small(const Rows& A) const;
-  bool follow(Mat A);
-  void follow(Mat A, const Rows& now);
+  /// Null if there is none.
+  const char* obstacle(Mat A);
+  bool awaits_petsc(Mat A) const;
+  std::optional<std::string> describe_lanes() const;
 
   Settings settings_ = Settings::read();
   Subject subject_;
+  PetscObjectState seen_by_petsc_ = -1;
   std::array<std::optional<Lane>, 4> lanes_;  ///< Each direction for a vector, then for a matrix.
 };
 

@@ -1,29 +1,13 @@
 #include "lane.hpp"
 
-#include <rowfold/detail/core/compat.hpp>
 #include <rowfold/spmv.hpp>
 
 #include <array>
-#include <cstdlib>
+#include <new>
 #include <stdexcept>
+#include <type_traits>
 
 namespace rowfold::petsc {
-
-bool kokkos_runs() {
-  [[maybe_unused]] static const bool started = [] {
-    if (!detail::kokkos_can_start()) return false;
-    std::string program = "rowfold", quiet = "--kokkos-disable-warnings";
-    std::array<char*, 3> argv{program.data(), quiet.data(), nullptr};
-    int argc = 2;
-    Kokkos::initialize(argc, argv.data());
-    // Not at PetscFinalize, since PETSc can be started again and Kokkos cannot.
-    std::atexit([] {
-      if (Kokkos::is_initialized()) Kokkos::finalize();
-    });
-    return true;
-  }();
-  return Kokkos::is_initialized();
-}
 
 Settings Settings::read() {
   std::array<char, 64> kernel{};
@@ -72,45 +56,75 @@ double Lane::now() {
   return MPI_Wtime();
 }
 
-/// The nanoseconds for each row and entry were measured on one EPYC core, and err high.
-double Lane::price(Way way) {
-  if (subject_.is_mostly_empty() || way == copied) return never;
-  if (way == unplanned) return 0;
-  const double to_pack = subject_.block_size() > 1 ? 8 : 25;  // Blocks need no sorting.
-  const double each = way == live ? 4 : direction_ == forward ? to_pack : to_pack + 25;
-  const Rows& A = subject_.rows();
-  return 1e-4 + 1e-9 * each * static_cast<double>(A.numRows() + A.nnz());
+/// The shares are those of an H100's geometric means.
+std::optional<double> Lane::estimate(Way way) {
+  if (!subject_.on_gpu()) return std::nullopt;
+  return gpu_product_seconds(subject_.items()) * (way == packed ? 0.65 : way == live ? 0.8 : 1);
 }
 
-bool Lane::set_up(Way way) {
-  if (!kokkos_runs()) return false;
-  if (way == live && !handle_) {
-    product_->with_operands([this](const auto& x, const auto& y) {  // It plans, and leaves y alone.
-      spmv(Exec(), &handle_.emplace(), mode(), 0, subject_.rows(), x, 1, y);
-    });
+/// The host's nanoseconds for each row and entry were measured on one EPYC core, and err high.
+double Lane::price(Way way) {
+  if (subject_.is_mostly_empty() || way == copied) return never;
+  if (subject_.on_gpu()) {
+    const double products = way == live ? 4 : direction_ == forward ? 40 : 100;
+    return way == unplanned ? never : products * gpu_product_seconds(subject_.items());
   }
-  if (way != packed) return true;
-  packed_from_ = subject_.digest();
+  if (way == unplanned) return price_of_starting();
+  const double to_pack = subject_.block_size() > 1 ? 8 : 25;  // Blocks need no sorting.
+  const double each = way == live ? 4 : direction_ == forward ? to_pack : to_pack + 25;
+  return price_of_starting() + 1e-4 + 1e-9 * each * subject_.items();
+}
+
+template <class Self, class Body>
+auto Lane::with_plans(Self& self, Body body) {
+  return on_space(self.subject_.on_gpu(), [&](const auto& exec) {
+    if constexpr (is_gpu<std::decay_t<decltype(exec)>>) {
+      return body(exec, self.on_gpu_);
+    } else {
+      return body(exec, self.on_host_);
+    }
+  });
+}
+
+bool Lane::set_up(Way way) try {
+  if (!kokkos_runs()) return false;
+  if (way == unplanned) return true;
+  const Rows& A = subject_.rows();
   Options options;
   options.kernel = settings_.kernel;
   options.compress = true;
   options.expected_calls = expected_calls;
-  product_->with_operands([&](const auto& x, const auto& y) {
-    packed_.emplace(Exec(), subject_.rows(), options, mode(), x, y);
+  with_plans(*this, [&](const auto& exec, auto& plans) {
+    if (way == live && plans.handle) return;
+    product_->with_operands(subject_.on_gpu(), [&](const auto& x, const auto& y) {
+      // This plans, and leaves y alone.
+      if (way == live) return spmv(exec, &plans.handle.emplace(), mode(), 0, A, x, 1, y);
+      plans.packed.emplace(exec, A, options, mode(), x, y);
+    });
   });
+  if (way == packed) packed_from_ = subject_.digest();
   return true;
+} catch (const std::bad_alloc&) {
+  drop(way);
+  return false;
 }
 
 void Lane::drop(Way way) {
-  if (way == live) handle_.reset();
-  if (way == packed) packed_.reset();
+  const auto drop_from = [way](auto& plans) {
+    if (way == live) plans.handle.reset();
+    if (way == packed) plans.packed.reset();
+  };
+  drop_from(on_host_);
+  drop_from(on_gpu_);
+  if (way == packed) packed_from_.reset();
 }
 
 bool Lane::renew(Way) {
-  if (!packed_ || !kokkos_runs()) return false;
+  if (!packed_from_ || !kokkos_runs()) return false;
   const Digest found = subject_.digest();
-  if (found.pattern != packed_from_.pattern) return false;
-  if (found.values != packed_from_.values) packed_->refresh_values(Exec());
+  if (found.pattern != packed_from_->pattern) return false;
+  if (found.values != packed_from_->values)
+    with_plans(*this, [](const auto& exec, auto& plans) { plans.packed->refresh_values(exec); });
   packed_from_ = found;
   return true;
 }
@@ -118,16 +132,18 @@ bool Lane::renew(Way) {
 void Lane::multiply(Way way) {
   if (way == stock || !kokkos_runs()) return product_->leave_to_petsc();
   if (copies(way) && settings_.audits) subject_.audit();
-  product_->with_operands([this, way](const auto& x, const auto& y) {
-    const PetscScalar beta = product_->adds ? 1 : 0;
-    if (copies(way)) return packed_->apply(Exec(), mode(), 1, x, beta, y);
-    if (way == live) return spmv(Exec(), &*handle_, mode(), 1, subject_.rows(), x, beta, y);
-    spmv(Exec(), mode(), 1, subject_.rows(), x, beta, y);
+  product_->with_operands(subject_.on_gpu(), [this, way](const auto& x, const auto& y) {
+    with_plans(*this, [&](const auto& exec, auto& plans) {
+      const PetscScalar beta = product_->adds ? 1 : 0;
+      if (copies(way)) return plans.packed->apply(exec, mode(), 1, x, beta, y);
+      if (way == live) return spmv(exec, &*plans.handle, mode(), 1, subject_.rows(), x, beta, y);
+      spmv(exec, mode(), 1, subject_.rows(), x, beta, y);
+    });
   });
   // As PETSc counts them.
   const bool spares_a_sum = direction_ == forward && !product_->adds && !product_->is_dense;
   const std::int64_t spared = spares_a_sum ? subject_.filled_rows() : 0;
-  check(PetscLogFlops(static_cast<double>(2 * subject_.rows().nnz() * vectors_ - spared)));
+  log_flops(subject_.on_gpu(), static_cast<double>(2 * subject_.entries() * vectors_ - spared));
 }
 
 std::optional<std::string> Lane::describe() const {
@@ -135,7 +151,9 @@ std::optional<std::string> Lane::describe() const {
   if (way == stock) return std::nullopt;
   const std::string which = direction_ == forward ? "" : " for the transpose";
   if (way == unplanned) return "using row-blocks" + which + ", with no set-up";
-  const Decision& decision = (way == live ? handle_->plan() : *packed_).decision(mode());
+  const Decision decision = with_plans(*this, [&](const auto&, const auto& plans) {
+    return (way == live ? plans.handle->plan() : *plans.packed).decision(mode());
+  });
   return "using " + decision.kernel + which + ", with " + std::to_string(decision.extra_bytes) +
          " bytes: " + decision.reason;
 }

@@ -24,8 +24,9 @@ struct Product {
   virtual ~Product() = default;
 
   virtual void leave_to_petsc() const = 0;
-  /// Lends the operands. If the product adds, y holds what it adds to.
-  virtual void with_operands(const Body& body) const = 0;
+  virtual bool can_run_on_a_gpu() const = 0;
+  /// Lends the operands there or on the host. If the product adds, y holds what it adds to.
+  virtual void with_operands(bool on_gpu, const Body& body) const = 0;
 
   Direction direction = forward;
   bool adds = false;
@@ -59,9 +60,18 @@ class Lane final : private Ways {
   bool has_lost_to_petsc() const { return race_.has_tried_any() && race_.leader() == stock; }
 
  private:
-  using Exec = Kokkos::DefaultHostExecutionSpace;
+  template <class Exec>
+  struct Plans {
+    std::optional<SPMVHandle<Exec, Rows, Vectors<const PetscScalar>, Vectors<PetscScalar>>> handle;
+    std::optional<Plan<Exec, Rows>> packed;
+  };
+
+  /// Calls `body(instance, plans)` for the matrix's place.
+  template <class Self, class Body>
+  static auto with_plans(Self& self, Body body);
 
   double now() override;
+  std::optional<double> estimate(Way way) override;
   double price(Way way) override;
   bool set_up(Way way) override;
   bool renew(Way way) override;
@@ -74,17 +84,15 @@ class Lane final : private Ways {
   Subject& subject_;
   const Settings& settings_;
   Race race_;
-  std::optional<SPMVHandle<Exec, Rows, Vectors<const PetscScalar>, Vectors<PetscScalar>>> handle_;
-  std::optional<Plan<Exec, Rows>> packed_;
-  Digest packed_from_;
+  Plans<Host> on_host_;
+  Plans<Gpu> on_gpu_;
+  /// Empty without a packed plan.
+  std::optional<Digest> packed_from_;
   const Product* product_ = nullptr;  ///< During `serve`.
   Direction direction_ = forward;
   PetscInt vectors_ = 1;
   std::int64_t products_ = 0;
   Way latest_ = stock;  ///< Without a race.
 };
-
-/// Starts Kokkos if nobody has. False once the program has finalized it.
-bool kokkos_runs();
 
 }  // namespace rowfold::petsc

@@ -1,5 +1,6 @@
 #include "levels.hpp"
 
+#include "families.hpp"
 #include "objects.hpp"
 #include "operations.hpp"
 
@@ -7,6 +8,7 @@
 #include <petsc/private/matimpl.h>
 #include <petsc/private/pcmgimpl.h>
 
+#include <algorithm>
 #include <climits>
 
 namespace rowfold::petsc {
@@ -17,26 +19,17 @@ const PC_MG& multigrid_of(PC pc) {
 }
 
 std::string obstacle_in(Mat A) {
-  if (A == nullptr || !has_type(A, {MATSEQAIJ, MATMPIAIJ})) return "a matrix is not AIJ";
+  if (A == nullptr || !family_of(A)) return "a matrix is not AIJ";
   if (!A->assembled) return "a matrix is not assembled";
   const Blocks blocks(A);
   for (Mat part : {A, blocks.own, blocks.coupling}) {
     if (part && !has_known_operations(part)) return "a matrix has operations of its own";
   }
+  for (Mat part : {blocks.own, blocks.coupling}) {
+    if (part && place_of(part) == Place::out_of_reach)
+      return "a matrix is out of the plug-in's reach";
+  }
   return A->rmap->n > INT_MAX ? "a matrix has 2^31 rows or more on one rank" : "";
-}
-
-bool is_watched(KSP smoother) {
-#if PETSC_VERSION_GE(3, 22, 0)
-  const bool tells_reason = smoother->convergedreasonviewer != nullptr;
-#else
-  PetscBool tells_reason = PETSC_FALSE;
-  check(PetscOptionsHasName(as_object(smoother)->options, as_object(smoother)->prefix,
-                            "-ksp_converged_reason", &tells_reason));
-#endif
-  return tells_reason || smoother->numbermonitors > 0 || smoother->res_hist || smoother->view ||
-         smoother->viewPre || smoother->viewSol || smoother->viewRhs || smoother->viewMat ||
-         smoother->viewFinalRes || smoother->viewRate;
 }
 
 std::string obstacle_in(KSP smoother, Mat A) {
@@ -67,19 +60,53 @@ std::string obstacle_in(const Level& level) {
   return level.P->cmap->N == rows ? "the next level is as large" : "";
 }
 
-}  // namespace
-
-Blocks::Blocks(Mat A) : whole(A), own(A) {
-  if (!has_type(A, {MATMPIAIJ})) return;
-  const PetscInt* numbers = nullptr;
-  check(MatMPIAIJGetSeqAIJ(A, &own, &coupling, &numbers));
-  ghosts.assign(numbers, numbers + coupling->cmap->n);
+bool lie_together(const std::vector<Level>& levels) {
+  const bool on_gpu = runs_on_a_gpu(levels);
+  for (Mat matrix : matrices_of(levels)) {
+    const Blocks blocks(matrix);
+    for (Mat part : {blocks.own, blocks.coupling}) {
+      if (part && (place_of(part) == Place::gpu) != on_gpu) return false;
+    }
+  }
+  return !on_gpu || std::all_of(levels.begin(), levels.end(), [](const Level& level) {
+    if (level.P == nullptr) return lives_on_a_gpu(level.b) && lives_on_a_gpu(level.x);
+    return level.before->nwork == 0 || lives_on_a_gpu(level.before->work[0]);
+  });
 }
 
-double entries_of(Mat A) {
-  MatInfo info;
-  check(MatGetInfo(A, MAT_LOCAL, &info));
-  return info.nz_used;
+}  // namespace
+
+bool is_watched(KSP solver) {
+#if PETSC_VERSION_GE(3, 22, 0)
+  const bool tells_reason = solver->convergedreasonviewer != nullptr;
+#else
+  PetscBool tells_reason = PETSC_FALSE;
+  check(PetscOptionsHasName(as_object(solver)->options, as_object(solver)->prefix,
+                            "-ksp_converged_reason", &tells_reason));
+#endif
+  return tells_reason || solver->numbermonitors > 0 || solver->res_hist || solver->view ||
+         solver->viewPre || solver->viewSol || solver->viewRhs || solver->viewMat ||
+         solver->viewFinalRes || solver->viewRate;
+}
+
+Blocks::Blocks(Mat A) : whole(A), own(A) {
+  if (!is_parallel(A)) return;
+  check(MatMPIAIJGetSeqAIJ(A, &own, &coupling, &ghosts));
+  ghost_count = coupling->cmap->n;
+}
+
+std::vector<Mat> matrices_of(const std::vector<Level>& levels) {
+  std::vector<Mat> matrices;
+  for (const Level& level : levels) {
+    if (level.P == nullptr) break;
+    matrices.insert(matrices.end(), {level.A, level.P});
+    if (level.R != level.P) matrices.push_back(level.R);
+  }
+  return matrices;
+}
+
+bool runs_on_a_gpu(const std::vector<Level>& levels) {
+  return place_of(Blocks(levels.front().A).own) == Place::gpu;
 }
 
 std::vector<Level> levels_of(PC pc) {
@@ -102,12 +129,13 @@ std::string obstacle_to_cycle(PC pc) {
   if (!is_one_v) return "it is not a single V-cycle";
   if (multigrid.levels[0]->eventsmoothsolve) return "its levels are logged";
   PetscInt number = multigrid.nlevels;
-  for (const Level& level : levels_of(pc)) {
+  const std::vector<Level> levels = levels_of(pc);
+  for (const Level& level : levels) {
     const std::string found = obstacle_in(level);
     --number;
     if (!found.empty()) return "on level " + std::to_string(number) + " " + found;
   }
-  return "";
+  return lie_together(levels) ? "" : "some of its parts are on a GPU, and some are not";
 }
 
 }  // namespace rowfold::petsc

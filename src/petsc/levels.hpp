@@ -1,6 +1,8 @@
 // The levels of a PCMG, as far as rowfold's cycle can do what PETSc's would.
 #pragma once
 
+#include "rows.hpp"
+
 #include <petscksp.h>
 
 #include <string>
@@ -13,13 +15,11 @@ struct Blocks {
   explicit Blocks(Mat A);
 
   Mat whole;
-  Mat own;                       ///< In the rank's own columns.
-  Mat coupling = nullptr;        ///< In the others, which it numbers anew. Null if A is sequential.
-  std::vector<PetscInt> ghosts;  ///< The global number of each of those.
+  Mat own;                 ///< In the rank's own columns.
+  Mat coupling = nullptr;  ///< In the others, which it numbers anew. Null if A is sequential.
+  const PetscInt* ghosts = nullptr;  ///< The global number of each of those.
+  PetscInt ghost_count = 0;
 };
-
-/// On this rank.
-double entries_of(Mat A);
 
 /// The coarsest has only an A, and its solver is `before`.
 struct Level {
@@ -31,6 +31,14 @@ struct Level {
 
 /// The finest comes first.
 std::vector<Level> levels_of(PC pc);
+
+/// Those that a cycle multiplies by.
+std::vector<Mat> matrices_of(const std::vector<Level>& levels);
+
+bool runs_on_a_gpu(const std::vector<Level>& levels);
+
+/// Whether it is monitored or viewed.
+bool is_watched(KSP solver);
 
 /// Why the cycle must be left to PETSc, or nothing.
 std::string obstacle_to_cycle(PC pc);

@@ -82,11 +82,13 @@ inline bool is_set(const char* option) {
   return on == PETSC_TRUE;
 }
 
-/// Has PETSc call `ours` to make an object of that type, and leaves its own function in `stock`.
+/// Has PETSc call `ours` to make an object of that type, if it has the type, and leaves its own
+/// function in `stock`.
 template <class Creator>
 void replace_creator(PetscFunctionList& list, const char* type, Creator ours, Creator& stock) {
   Creator found = nullptr;
   check(PetscFunctionListFind(list, type, &found));
+  if (found == nullptr) return;
   if (found != ours) stock = found;  // The plug-in may be loaded twice.
   check(PetscFunctionListAdd(&list, type, ours));
 }

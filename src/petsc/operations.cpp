@@ -1,11 +1,14 @@
 #include "operations.hpp"
 
 #include "cycles.hpp"
+#include "families.hpp"
 #include "follower.hpp"
 #include "objects.hpp"
 
 #include <petsc/private/matimpl.h>
 
+#include <array>
+#include <cstddef>
 #include <utility>
 
 namespace rowfold::petsc {
@@ -16,11 +19,34 @@ using OnMatrix = PetscErrorCode (*)(Mat);
 constexpr const char* dense_product_name = "MatProductSetFromOptions_seqaij_seqdense_C";
 
 /// PETSc's own functions, which its library does not export.
-struct {
+struct Stock {
   OnMatrix create_sequential, create_parallel;
-  _MatOps sequential, parallel;                  ///< Once such a matrix has been made.
-  OnMatrix dense_symbolic[2], dense_numeric[2];  ///< For each direction, once one has been seen.
-} petscs;
+  _MatOps sequential, parallel;  ///< Once such a matrix has been made.
+  PetscErrorCode (*set_format)(Mat, int, int);
+};
+
+std::array<Stock, families.size()> stocks;
+
+/// All families share it.
+PetscErrorCode (*stock_parallel_view)(Mat, PetscViewer);
+
+/// For each direction, once one has been seen.
+OnMatrix stock_dense_symbolic[2], stock_dense_numeric[2];
+
+/// A matrix that has been converted in place, as to seqaijperm, keeps some of a plain one's
+/// functions. It may also be the first of its family.
+const _MatOps& stock_of(Mat A) {
+  const std::size_t family = family_of(A).value_or(0);
+  const bool parallel = is_parallel(A);
+  const _MatOps& ops = parallel ? stocks[family].parallel : stocks[family].sequential;
+  if (ops.mult != nullptr) return ops;
+  Owned<Mat, MatDestroy> plain;
+  check(MatCreate(PETSC_COMM_SELF, plain.receive()));
+  check(MatSetOptionsPrefix(plain.get(), "rowfold_stock_"));  // Out of -mat_seqaij_type's reach.
+  check(
+      MatSetType(plain.get(), parallel ? families[family].parallel : families[family].sequential));
+  return ops;
+}
 
 void take_products(Mat A, bool ours);
 
@@ -33,15 +59,23 @@ struct VectorProduct final : Product {
   }
 
   void leave_to_petsc() const override {
-    const _MatOps& ops = petscs.sequential;
+    const _MatOps& ops = stock_of(A);
     check(adds ? (direction == forward ? ops.multadd : ops.multtransposeadd)(A, x, y, z)
                : (direction == forward ? ops.mult : ops.multtranspose)(A, x, z));
   }
 
-  void with_operands(const Body& body) const override {
-    if (!adds) return body(ReadVector(x).view(), WriteVector(z).view());
-    check(VecCopy(y, z));
-    body(ReadVector(x).view(), UpdateVector(z).view());
+  bool can_run_on_a_gpu() const override { return lives_on_a_gpu(x) && lives_on_a_gpu(z); }
+
+  void with_operands(bool on_gpu, const Body& body) const override {
+    if (adds) check(VecCopy(y, z));
+    if (on_gpu) return lend<Gpu>(body);
+    lend<Host>(body);
+  }
+
+  template <class Exec>
+  void lend(const Body& body) const {
+    if (adds) return body(ReadVector<Exec>(x).view(), UpdateVector<Exec>(z).view());
+    body(ReadVector<Exec>(x).view(), WriteVector<Exec>(z).view());
   }
 
   Mat A;
@@ -56,9 +90,11 @@ struct DenseProduct final : Product {
     vectors = C->cmap->n;
   }
 
-  void leave_to_petsc() const override { check(petscs.dense_numeric[direction](C)); }
+  void leave_to_petsc() const override { check(stock_dense_numeric[direction](C)); }
 
-  void with_operands(const Body& body) const override {
+  bool can_run_on_a_gpu() const override { return false; }
+
+  void with_operands(bool, const Body& body) const override {
     body(ReadDense(C->product->B).view(), WriteDense(C).view());
     check(MatAssemblyBegin(C, MAT_FINAL_ASSEMBLY));
     check(MatAssemblyEnd(C, MAT_FINAL_ASSEMBLY));
@@ -86,7 +122,7 @@ PetscErrorCode multiply(Mat A, Vec x, Vec y) {
 /// An operation that the program has set stays.
 void take_products(Mat A, bool ours) {
   const auto swap = [&](auto _MatOps::*operation, auto own) {
-    const auto theirs = petscs.sequential.*operation;
+    const auto theirs = stock_of(A).*operation;
     auto& now = (*A->ops).*operation;
     if (now == (ours ? theirs : own)) now = ours ? own : theirs;
   };
@@ -108,8 +144,8 @@ PetscErrorCode dense_numeric(Mat C) {
 template <Direction direction>
 PetscErrorCode dense_symbolic(Mat C) {
   return guarded([&] {
-    check(petscs.dense_symbolic[direction](C));
-    petscs.dense_numeric[direction] =
+    check(stock_dense_symbolic[direction](C));
+    stock_dense_numeric[direction] =
         std::exchange(C->ops->productnumeric, dense_numeric<direction>);
   });
 }
@@ -122,9 +158,9 @@ PetscErrorCode choose_dense_product(Mat C) {
     check(choose(C));
     OnMatrix& symbolic = C->ops->productsymbolic;
     if (C->product->type == MATPRODUCT_AB) {
-      petscs.dense_symbolic[forward] = std::exchange(symbolic, dense_symbolic<forward>);
+      stock_dense_symbolic[forward] = std::exchange(symbolic, dense_symbolic<forward>);
     } else if (C->product->type == MATPRODUCT_AtB) {
-      petscs.dense_symbolic[transposed] = std::exchange(symbolic, dense_symbolic<transposed>);
+      stock_dense_symbolic[transposed] = std::exchange(symbolic, dense_symbolic<transposed>);
     }
   });
 }
@@ -142,7 +178,7 @@ void view_decision(Mat block, const char* label, PetscViewer viewer) {
 
 PetscErrorCode view(Mat A, PetscViewer viewer) {
   return guarded([&] {
-    check(petscs.sequential.view(A, viewer));
+    check(stock_of(A).view(A, viewer));
     view_decision(A, "rowfold", viewer);
   });
 }
@@ -150,9 +186,9 @@ PetscErrorCode view(Mat A, PetscViewer viewer) {
 /// A parallel matrix multiplies through its two SeqAIJ blocks, but shows them to no viewer.
 PetscErrorCode view_parallel(Mat A, PetscViewer viewer) {
   return guarded([&] {
-    check(petscs.parallel.view(A, viewer));
+    check(stock_parallel_view(A, viewer));
     Mat own_columns = nullptr;
-    if (has_type(A, {MATMPIAIJ})) check(MatMPIAIJGetSeqAIJ(A, &own_columns, nullptr, nullptr));
+    if (is_parallel(A)) check(MatMPIAIJGetSeqAIJ(A, &own_columns, nullptr, nullptr));
     if (own_columns) view_decision(own_columns, "rowfold (on process 0)", viewer);
   });
 }
@@ -161,7 +197,7 @@ void adopt(Mat A);
 
 PetscErrorCode duplicate(Mat A, MatDuplicateOption values, Mat* copy) {
   return guarded([&] {
-    check(petscs.sequential.duplicate(A, values, copy));
+    check(stock_of(A).duplicate(A, values, copy));
     adopt(*copy);
   });
 }
@@ -170,76 +206,111 @@ PetscErrorCode duplicate(Mat A, MatDuplicateOption values, Mat* copy) {
 PetscErrorCode destroy(Mat A) {
   return guarded([&] {
     Follower::dismiss(A);
-    check(PetscObjectComposeFunction(as_object(A), dense_product_name, nullptr));
-    check(petscs.sequential.destroy(A));
+    for (const char* name : {dense_product_name, mark_of_another_format})
+      check(PetscObjectComposeFunction(as_object(A), name, nullptr));
+    check(stock_of(A).destroy(A));
   });
-}
-
-void adopt(Mat A) {
-  if (!has_type(A, {MATSEQAIJ})) return;
-  Follower::of(A);
-  // A matrix with no preallocation collects its entries under other operations, and then gets back
-  // those that it had before. `end_assembly` is among them, and comes here again.
-  if (A->ops->destroy != petscs.sequential.destroy) return;
-  take_products(A, true);
-  A->ops->duplicate = duplicate;
-  A->ops->view = view;
-  A->ops->destroy = destroy;
-  check(PetscObjectComposeFunction(as_object(A), dense_product_name, choose_dense_product));
 }
 
 PetscErrorCode end_assembly(Mat A, MatAssemblyType type) {
   return guarded([&] {
-    check(petscs.sequential.assemblyend(A, type));
-    if (A->ops->destroy == destroy) return take_products(A, true);
+    check(stock_of(A).assemblyend(A, type));
+    if (is_parallel(A)) adopt_if_converted(A);  // A GPU's blocks start out plain.
     if (Follower::find(A)) adopt(A);
   });
 }
 
+/// PETSc would hand out the arrays of any format as if it were CSR, whose number is zero.
+PetscErrorCode set_format(Mat A, int operation, int format) {
+  return guarded([&] {
+    check(stocks[family_of(A).value()].set_format(A, operation, format));
+    if (format != 0)
+      check(PetscObjectComposeFunction(as_object(A), mark_of_another_format, set_format));
+  });
+}
+
+void watch_format(Mat A, std::size_t family) {
+  const char* name = families[family].set_format;
+  decltype(&set_format) found = nullptr;
+  if (name != nullptr) check(PetscObjectQueryFunction(as_object(A), name, &found));
+  if (found == nullptr || found == set_format) return;
+  stocks[family].set_format = found;
+  check(PetscObjectComposeFunction(as_object(A), name, set_format));
+}
+
+void adopt(Mat A) {
+  const auto family = family_of(A);
+  if (!family || is_parallel(A)) return;
+  Follower::of(A);
+  if (A->ops->destroy == destroy) return take_products(A, true);
+  // A matrix with no preallocation collects its entries under other operations, and then gets back
+  // those that it had before. `end_assembly` is among them, and comes here again.
+  if (A->ops->destroy != stock_of(A).destroy) return;
+  take_products(A, true);
+  if (A->ops->assemblyend == stock_of(A).assemblyend) A->ops->assemblyend = end_assembly;
+  A->ops->duplicate = duplicate;
+  A->ops->view = view;
+  A->ops->destroy = destroy;
+  watch_format(A, *family);
+  if (*family == 0)
+    check(PetscObjectComposeFunction(as_object(A), dense_product_name, choose_dense_product));
+}
+
+template <std::size_t family>
 PetscErrorCode create_sequential(Mat A) {
   return guarded([&] {
-    check(petscs.create_sequential(A));
-    if (!has_type(A, {MATSEQAIJ})) return;
-    if (petscs.sequential.mult == nullptr) petscs.sequential = *A->ops;
+    Stock& stock = stocks[family];
+    check(stock.create_sequential(A));
+    if (family_of(A) != family) return;
+    if (stock.sequential.mult == nullptr) stock.sequential = *A->ops;
     A->ops->assemblyend = end_assembly;
     if (is_set("-rowfold")) adopt(A);
   });
 }
 
+template <std::size_t family>
 PetscErrorCode create_parallel(Mat A) {
   return guarded([&] {
-    check(petscs.create_parallel(A));
-    petscs.parallel = *A->ops;
-    A->ops->view = view_parallel;
+    check(stocks[family].create_parallel(A));
+    stocks[family].parallel = *A->ops;
+    stock_parallel_view = std::exchange(A->ops->view, view_parallel);
+    if (family > 0) A->ops->assemblyend = end_assembly;
   });
 }
 
-/// MatSeqAIJSetType works in place, and may come before any plain matrix has been made.
+template <std::size_t... family>
+void replace_creators(std::index_sequence<family...>) {
+  (replace_creator(MatList, families[family].sequential, OnMatrix{create_sequential<family>},
+                   stocks[family].create_sequential),
+   ...);
+  (replace_creator(MatList, families[family].parallel, OnMatrix{create_parallel<family>},
+                   stocks[family].create_parallel),
+   ...);
+}
+
+/// MatSeqAIJSetType works in place.
 PetscErrorCode convert(Mat A, MatType, MatReuse, Mat*) {
-  return guarded([&] {
-    if (petscs.sequential.mult == nullptr) {
-      Mat plain = nullptr;
-      check(MatCreate(PETSC_COMM_SELF, &plain));
-      check(MatSetOptionsPrefix(plain, "rowfold_stock_"));  // Out of -mat_seqaij_type's reach.
-      check(MatSetType(plain, MATSEQAIJ));
-      check(MatDestroy(&plain));
-    }
-    adopt(A);
-  });
+  return guarded([&] { adopt(A); });
 }
 
 }  // namespace
 
 void register_matrices() {
   check(MatSeqAIJRegister("rowfold", convert));
-  replace_creator(MatList, MATSEQAIJ, OnMatrix{create_sequential}, petscs.create_sequential);
-  replace_creator(MatList, MATMPIAIJ, OnMatrix{create_parallel}, petscs.create_parallel);
+  replace_creators(std::make_index_sequence<families.size()>());
+}
+
+void adopt_if_converted(Mat A) {
+  if (A == nullptr || family_of(A).value_or(0) == 0 || !is_set("-rowfold")) return;
+  Mat own_columns = A;
+  if (is_parallel(A)) check(MatMPIAIJGetSeqAIJ(A, &own_columns, nullptr, nullptr));
+  if (own_columns != nullptr) adopt(own_columns);
 }
 
 bool has_known_operations(Mat A) {
   if (has_type(A, {MATSEQMAIJ, MATMPIMAIJ})) return true;  // A DMDA's interpolation.
-  if (!has_type(A, {MATSEQAIJ, MATMPIAIJ})) return false;
-  const _MatOps& theirs = has_type(A, {MATSEQAIJ}) ? petscs.sequential : petscs.parallel;
+  if (!family_of(A)) return false;
+  const _MatOps& theirs = stock_of(A);
   const auto is_known = [&](auto _MatOps::*operation, auto... ours) {
     const auto now = (*A->ops).*operation;
     return now == theirs.*operation || ((now == ours) || ...);

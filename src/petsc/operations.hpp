@@ -9,6 +9,9 @@ namespace rowfold::petsc {
 /// conversions, products and factorizations that it found before.
 void register_matrices();
 
+/// A matrix that becomes a GPU's by conversion passes none of the plug-in's hooks.
+void adopt_if_converted(Mat A);
+
 /// Whether all that a solve asks of A is done by PETSc's code or by the plug-in's.
 bool has_known_operations(Mat A);
 

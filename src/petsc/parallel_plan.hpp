@@ -4,13 +4,11 @@
 // linear, so the few rows that have other columns are put right afterwards.
 #pragma once
 
+#include "follower.hpp"
+#include "halo.hpp"
 #include "levels.hpp"
-#include "objects.hpp"
-#include "subject.hpp"
 
 #include <rowfold/detail/multigrid/copied_plan.hpp>
-
-#include <petscsf.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,8 +18,34 @@
 namespace rowfold::petsc {
 
 template <class T>
+struct TakeBorder {
+  const PetscInt* border;
+  const T* from;
+  T* to;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { to[i] = from[border[i]]; }
+};
+
+/// Adds `factor` times a row's sum to y, and to w. A null diagonal is all ones, and w may be null.
+template <class T>
+struct Correction {
+  T factor;
+  T* y;
+  const T* inverse_diagonal = nullptr;
+  T* w = nullptr;
+  const PetscInt* border = nullptr;
+  const T* sums = nullptr;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    const PetscInt row = border[i];
+    const T change = factor * (inverse_diagonal ? inverse_diagonal[row] : T(1)) * sums[i];
+    y[row] += change;
+    if (w) w[row] += change;
+  }
+};
+
+template <class Exec, class T>
 class ParallelPlan {
-  using Exec = Kokkos::DefaultHostExecutionSpace;
   using Vector = detail::Numbers<Exec, T>;
   using Input = detail::Numbers<Exec, const T>;
   using Plan = detail::CopiedPlan<Exec, T, std::conditional_t<sizeof(PetscInt) == 4, int, size_t>,
@@ -29,50 +53,49 @@ class ParallelPlan {
   using Scale = detail::Scale;
 
  public:
-  // Set-up has three stages. Only the second is collective, and only the others may throw for lack
-  // of memory.
+  using Modes = std::vector<const char*>;
 
-  void allocate(const Blocks& A) {
-    if (A.coupling == nullptr) return;
-    const Rows coupling = Subject::rows_of(A.coupling).value();
-    for (PetscInt row = 0; row < coupling.numRows(); ++row) {
-      if (coupling.graph.row_map(row + 1) == offsets_.back()) continue;
-      border_.push_back(row);
-      offsets_.push_back(coupling.graph.row_map(row + 1));
-    }
-    ghosts_ = detail::zeros<T>(Exec(), A.ghosts.size());
-    sums_ = detail::zeros<T>(Exec(), border_.size());
-    ghost_exponents_.resize(std::is_same_v<T, PetscScalar> ? 0 : A.ghosts.size());
+  // Set-up has four stages, of which new values need the last two. The first and the third are
+  // collective, and only the others may throw for lack of memory.
+
+  void connect(const Blocks& A, const Modes& modes) {
+    if (A.coupling != nullptr) halo_.connect(A, /*both_ways=*/*modes.back() == 'T');
   }
 
-  void communicate(Blocks& A, Scale right) {
-    if (A.coupling == nullptr) return;
-    if (!halo_) {
-      PetscLayout columns = nullptr;
-      check(MatGetLayouts(A.whole, nullptr, &columns));
-      check(PetscSFCreate(PetscObjectComm(as_object(A.whole)), halo_.receive()));
-      check(PetscSFSetGraphLayout(halo_.get(), columns, static_cast<PetscInt>(A.ghosts.size()),
-                                  nullptr, PETSC_COPY_VALUES, A.ghosts.data()));
+  void allocate(const Exec& exec, const Blocks& A) {
+    if (!halo_) return;
+    halo_.allocate(exec);
+    const std::vector<PetscInt> all = offsets_of(A.coupling);
+    std::vector<PetscInt> border, offsets{0};
+    for (std::size_t row = 0; row + 1 < all.size(); ++row) {
+      if (all[row + 1] == all[row]) continue;
+      border.push_back(static_cast<PetscInt>(row));
+      offsets.push_back(all[row + 1]);
     }
-    if (std::is_same_v<T, PetscScalar>) return;
-    for (const auto half : {PetscSFBcastBegin, PetscSFBcastEnd}) {
-      check(half(halo_.get(), MPI_SHORT, right.exponents.data(), ghost_exponents_.data(),
-                 MPI_REPLACE));
-    }
+    border_ = detail::from_host(exec, border);
+    offsets_ = detail::from_host(exec, offsets);
+    ghosts_ = detail::zeros<T>(exec, A.ghost_count);
+    sums_ = detail::zeros<T>(exec, border.size());
+    ghost_exponents_ = detail::zeros<detail::Exponent>(exec, narrows ? A.ghost_count : 0);
+    border_exponents_ = detail::zeros<detail::Exponent>(exec, narrows ? border.size() : 0);
+  }
+
+  void communicate(Scale right) const {
+    if (halo_ && narrows) halo_.fetch(right.exponents.data(), ghost_exponents_.data(), [] {});
   }
 
   /// See CopiedPlan.
-  void take(const Blocks& A, Scale left, Scale right, const Options& options,
-            const std::vector<const char*>& modes) {
-    own_.take(Exec(), detail::reference_to(Subject::rows_of(A.own).value()), left, right, options,
-              modes);
-    if (A.coupling == nullptr) return;
-    Rows rows = Subject::rows_of(A.coupling).value();
-    rows = Rows(static_cast<std::int64_t>(border_.size()), rows.numCols(),
-                Indices(offsets_.data(), offsets_.size()), rows.graph.entries, rows.values);
-    std::vector<detail::Exponent> border_exponents;
-    for (const PetscInt row : border_) border_exponents.push_back(detail::Exponent(left(row)));
-    coupling_.take(Exec(), detail::reference_to(rows), {detail::array_of(border_exponents)},
+  void take(const Exec& exec, const Blocks& A, Scale left, Scale right, const Options& options,
+            const Modes& modes) {
+    own_.take(exec, detail::reference_to(Follower::of(A.own).subject(A.own).rows()), left, right,
+              options, modes);
+    if (!halo_) return;
+    const Rows all = Follower::of(A.coupling).subject(A.coupling).rows();
+    const Rows rows(static_cast<std::int64_t>(border_.size()), all.numCols(),
+                    Indices(offsets_.data(), offsets_.size()), all.graph.entries, all.values);
+    take_border(exec, left.exponents.data(), border_exponents_);
+    coupling_.take(exec, detail::reference_to(rows),
+                   {detail::array_of(border_exponents_), left.power},
                    {detail::array_of(ghost_exponents_), right.power}, {}, modes);
   }
 
@@ -80,63 +103,62 @@ class ParallelPlan {
   void apply(const Exec& exec, const char* mode, int alpha, const Input& x, int beta,
              const Vector& y) const {
     const auto on_own_columns = [&] { own_.apply(exec, mode, alpha, x, beta, y); };
-    if (*mode == 'N')
-      return overlap(x, on_own_columns, [&](PetscInt row, T sum) { y(row) += sum; });
+    if (*mode == 'N') return overlap(exec, x, on_own_columns, {1, y.data()});
     on_own_columns();
     if (!halo_) return;
-    for (std::size_t i = 0; i < border_.size(); ++i) sums_(i) = x(border_[i]);
+    take_border(exec, x.data(), sums_);
     coupling_.apply(exec, mode, alpha, sums_, 0, ghosts_);
-    for (const auto half : {PetscSFReduceBegin, PetscSFReduceEnd})
-      check(half(halo_.get(), mpi_type(), ghosts_.data(), y.data(), MPI_SUM));
+    halo_.add_to_owners(exec, ghosts_.data(), y.data());
   }
 
   void residual(const Exec& exec, const Input& b, const Input& x, const Vector& r) const {
-    overlap(
-        x, [&] { own_.residual(exec, b, x, r); }, [&](PetscInt row, T sum) { r(row) -= sum; });
+    overlap(exec, x, [&] { own_.residual(exec, b, x, r); }, {-1, r.data()});
   }
 
   void jacobi_step(const Exec& exec, double weight, const Input& inverse_diagonal, const Input& b,
                    const Input& x, const Vector& next) const {
-    overlap(
-        x, [&] { own_.jacobi_step(exec, weight, inverse_diagonal, b, x, next); },
-        [&](PetscInt row, T sum) { next(row) -= T(weight) * inverse_diagonal(row) * sum; });
+    overlap(exec, x, [&] { own_.jacobi_step(exec, weight, inverse_diagonal, b, x, next); },
+            {T(-weight), next.data(), inverse_diagonal.data()});
   }
 
   void chebyshev_step(const Exec& exec, double weight, const Input& inverse_diagonal,
                       const Input& b, const Input& x, double momentum, const Vector& w,
                       const Vector& next) const {
-    overlap(
-        x, [&] { own_.chebyshev_step(exec, weight, inverse_diagonal, b, x, momentum, w, next); },
-        [&](PetscInt row, T sum) {
-          w(row) -= T(weight) * inverse_diagonal(row) * sum;
-          next(row) = x(row) + w(row);
-        });
+    overlap(exec, x,
+            [&] { own_.chebyshev_step(exec, weight, inverse_diagonal, b, x, momentum, w, next); },
+            {T(-weight), next.data(), inverse_diagonal.data(), w.data()});
   }
 
   std::size_t extra_bytes() const { return own_.extra_bytes() + coupling_.extra_bytes(); }
 
  private:
-  static MPI_Datatype mpi_type() {
-    return std::is_same_v<T, PetscScalar> ? MPIU_SCALAR : MPI_FLOAT;
+  static constexpr bool narrows = !std::is_same_v<T, PetscScalar>;
+  static constexpr const char* label = "rowfold::border";
+
+  template <class Element>
+  void take_border(const Exec& exec, const Element* from,
+                   const detail::Numbers<Exec, Element>& to) const {
+    detail::for_each_index(label, exec, to.size(),
+                           TakeBorder<Element>{border_.data(), from, to.data()});
   }
 
-  /// `correct(row, sum)` gets the sum of each row's terms in other ranks' columns.
-  template <class OnOwnColumns, class Correct>
-  void overlap(const Input& x, OnOwnColumns on_own_columns, Correct correct) const {
+  template <class OnOwnColumns>
+  void overlap(const Exec& exec, const Input& x, OnOwnColumns on_own_columns,
+               Correction<T> correction) const {
     if (!halo_) return on_own_columns();
-    check(PetscSFBcastBegin(halo_.get(), mpi_type(), x.data(), ghosts_.data(), MPI_REPLACE));
-    on_own_columns();
-    check(PetscSFBcastEnd(halo_.get(), mpi_type(), x.data(), ghosts_.data(), MPI_REPLACE));
-    coupling_.apply(Exec(), "N", 1, ghosts_, 0, sums_);
-    for (std::size_t i = 0; i < border_.size(); ++i) correct(border_[i], sums_(i));
+    halo_.fetch(x.data(), ghosts_.data(), on_own_columns);
+    coupling_.apply(exec, "N", 1, ghosts_, 0, sums_);
+    correction.border = border_.data();
+    correction.sums = sums_.data();
+    detail::for_each_index(label, exec, border_.size(), correction);
   }
 
   Plan own_, coupling_;
-  Owned<PetscSF, PetscSFDestroy> halo_;
+  Halo<Exec, T> halo_;
   /// The rows that have other ranks' columns, which are all that `coupling_` has, and their
   /// offsets.
-  std::vector<PetscInt> border_, offsets_{0};
-  std::vector<detail::Exponent> ghost_exponents_;
+  detail::Numbers<Exec, PetscInt> border_, offsets_;
+  detail::Numbers<Exec, detail::Exponent> ghost_exponents_, border_exponents_;
   Vector ghosts_, sums_;
 };
 

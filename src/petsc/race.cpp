@@ -29,6 +29,7 @@ void Race::earn(double seconds) {
 void Race::run(std::uint64_t stretch) {
   count(stretch);
   if (products_ == next_review_) review(stretch);
+  take_estimates();
   const Way way = choose(stretch);
   Runner& runner = runners_[way];
   is_timing_ = runner.laps_owed > 0;
@@ -67,6 +68,15 @@ void Race::count(std::uint64_t stretch) {
     in_this_stretch_ = 0;
   }
   ++in_this_stretch_;
+}
+
+void Race::take_estimates() {
+  for (const Way way : all_ways) {
+    const std::optional<double> seconds = ways_->estimate(way);
+    if (!seconds) return;
+    runners_[way].seconds = *seconds;
+    runners_[way].laps_owed = 0;
+  }
 }
 
 /// Reviews go by the count of products, which all ranks share. So ranks tend to set up at the same

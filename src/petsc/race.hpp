@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 namespace rowfold::petsc {
 
@@ -55,6 +56,8 @@ class Ways {
   virtual ~Ways() = default;
 
   virtual double now() = 0;
+  /// What a job is thought to take, where to time it would mean to wait for it. Otherwise empty.
+  virtual std::optional<double> estimate(Way) { return std::nullopt; }
   /// About how long `set_up` would take. It is `never` for a way that does not suit the matrix.
   virtual double price(Way way) = 0;
   /// False if the way turns out not to suit the matrix.
@@ -95,6 +98,7 @@ class Race {
   };
 
   void count(std::uint64_t stretch);
+  void take_estimates();
   void review(std::uint64_t stretch);
   void try_another_way(std::uint64_t stretch);
   Way choose(std::uint64_t stretch);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double rounding = 1e4 * PETSC_MACHINE_EPSILON;
 
-PetscErrorCode multiply(Mat A, Vec x, Vec y) {
+PetscErrorCode multiply_by_diagonal(Mat A, Vec x, Vec y) {
   return guarded([&] {
     Vec diagonal = nullptr;
     check(MatShellGetContext(A, static_cast<void*>(&diagonal)));
@@ -50,7 +50,8 @@ StandIn::StandIn() {
   check(VecCreateSeq(PETSC_COMM_SELF, size, diagonal_.receive()));
   Owned<Mat, MatDestroy> A;
   check(MatCreateShell(PETSC_COMM_SELF, size, size, size, size, diagonal_.get(), A.receive()));
-  check(MatShellSetOperation(A.get(), MATOP_MULT, reinterpret_cast<void (*)()>(multiply)));
+  check(MatShellSetOperation(A.get(), MATOP_MULT,
+                             reinterpret_cast<void (*)()>(multiply_by_diagonal)));
   check(KSPCreate(PETSC_COMM_SELF, solver_.receive()));
   KSP solver = solver_.get();
   check(KSPSetOperators(solver, A.get(), A.get()));
@@ -65,10 +66,10 @@ StandIn::StandIn() {
 }
 
 void StandIn::spread_eigenvalues(double largest) {
-  const WriteVector diagonal(diagonal_.get());
+  const WriteVector<> diagonal(diagonal_.get());
   for (std::size_t i = 0; i < eigenvalues_.size(); ++i) {
     const double share = (static_cast<double>(i) + 0.1) / static_cast<double>(eigenvalues_.size());
-    diagonal.view()(i, 0) = eigenvalues_[i] = largest * share;
+    diagonal.data()[i] = eigenvalues_[i] = largest * share;
   }
 }
 
@@ -82,7 +83,7 @@ StandIn::Samples StandIn::run(KSP smoother, PetscInt steps) {
   solver->data = nullptr;
   check(code);
   Samples x{};
-  std::copy_n(ReadVector(solver->vec_sol).view().data(), x.size(), x.begin());
+  std::copy_n(ReadVector<>(solver->vec_sol).data(), x.size(), x.begin());
   return x;
 }
 

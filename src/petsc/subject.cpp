@@ -3,11 +3,9 @@
 #include "objects.hpp"
 #include "solves.hpp"
 
+#include <rowfold/detail/multigrid/numbers.hpp>
+
 #include <petsc/private/matimpl.h>
-#include <xxhash.h>
-#ifdef ROWFOLD_XXHASH_DISPATCH
-#include <xxh_x86dispatch.h>  // Redirects the calls to the widest vector unit there is.
-#endif
 
 #include <stdexcept>
 #include <tuple>
@@ -15,43 +13,24 @@
 namespace rowfold::petsc {
 namespace {
 
-auto place_of(const Rows& A) {
+auto whereabouts(const Rows& A) {
   return std::tuple(A.numRows(), A.numCols(), A.values.size(), A.graph.row_map.data(),
                     A.graph.entries.data(), A.values.data());
 }
 
-template <class View>
-std::uint64_t checksum(const View& array, std::uint64_t seed = 0) {
-  return XXH3_64bits_withSeed(array.data(), array.size() * sizeof(*array.data()), seed);
-}
-
-Digest digest_of(const Rows& A) {
-  return {checksum(A.graph.entries, checksum(A.graph.row_map)), checksum(A.values)};
-}
-
 }  // namespace
 
-std::optional<Rows> Subject::rows_of(Mat A) {
-  if (!has_type(A, {MATSEQAIJ}) || !A->assembled || A->factortype || A->structure_only) {
-    return std::nullopt;
-  }
-  const PetscInt *offsets = nullptr, *columns = nullptr;
-  PetscScalar* values = nullptr;
-  check(MatSeqAIJGetCSRAndMemType(A, &offsets, &columns, &values, nullptr));
-  const PetscInt rows = A->rmap->n;
-  const auto entries = static_cast<std::size_t>(offsets[rows]);
-  return Rows(rows, A->cmap->n, Indices(offsets, rows + 1), Indices(columns, entries),
-              Values(values, entries));
-}
-
-bool Subject::follow(Mat A, const Rows& now) {
-  const bool same = A->nonzerostate == pattern_state_ && place_of(now) == place_of(rows_);
+bool Subject::follow(Mat A, Place place) {
+  const Rows now = rows_of(A, place);
+  const bool same = A->nonzerostate == pattern_state_ && whereabouts(now) == whereabouts(given_);
+  A_ = A;
   if (!same) {
-    rows_ = now;
+    place_ = place;
+    given_ = now;
+    rows_.reset();
     pattern_state_ = A->nonzerostate;
     filled_rows_.reset();
   }
-  block_size_ = static_cast<int>(A->rmap->bs);
   const std::pair stamp(closed_solve(), as_object(A)->state);
   if (!same || stamp != stamp_ || stamp.first == 0) {
     stamp_ = stamp;
@@ -61,21 +40,52 @@ bool Subject::follow(Mat A, const Rows& now) {
   return same;
 }
 
+const Rows& Subject::rows() {
+  if (rows_) return *rows_;
+  Rows whole = given_;
+  if constexpr (is_gpu<Gpu>) {
+    if (on_gpu() && 2 * filled_rows() <= given_.numRows()) {  // With a margin to PETSc's own rule.
+      own_offsets_ = detail::UntilFinalize<Offsets>(
+          new Offsets(detail::from_host(gpu_instance(), offsets_of(A_))));
+      whole.graph.row_map = Indices(own_offsets_->data(), own_offsets_->size());
+    }
+  }
+  return rows_.emplace(whole);
+}
+
+int Subject::block_size() const {
+  return static_cast<int>(A_->rmap->bs);
+}
+
 std::int64_t Subject::filled_rows() {
   if (filled_rows_) return *filled_rows_;
+  const std::vector<PetscInt> copy = on_gpu() ? offsets_of(A_) : std::vector<PetscInt>();
+  const PetscInt* offsets = on_gpu() ? copy.data() : given_.graph.row_map.data();
   std::int64_t filled = 0;
-  for (std::int64_t row = 0; row < rows_.numRows(); ++row) {
-    filled += rows_.graph.row_map(row + 1) > rows_.graph.row_map(row);
-  }
+  for (std::int64_t row = 0; row < given_.numRows(); ++row)
+    filled += offsets[row + 1] > offsets[row];
   return filled_rows_.emplace(filled);
 }
 
 Digest Subject::digest() {
-  return digest_ ? *digest_ : digest_.emplace(digest_of(rows_));
+  return digest_ ? *digest_ : digest_.emplace(digests_of({rows()}, place_).front());
 }
 
-void Subject::audit() const {
-  const Digest now = digest_of(rows_);
+void Subject::take_digests(const std::vector<Subject*>& subjects) {
+  std::vector<Subject*> unread;
+  std::vector<Rows> matrices;
+  for (Subject* subject : subjects) {
+    if (subject->digest_) continue;
+    unread.push_back(subject);
+    matrices.push_back(subject->rows());
+  }
+  if (unread.empty()) return;
+  const std::vector<Digest> digests = digests_of(matrices, unread.front()->place_);
+  for (std::size_t i = 0; i < unread.size(); ++i) unread[i]->digest_ = digests[i];
+}
+
+void Subject::audit() {
+  const Digest now = digests_of({rows()}, place_).front();
   if (!digest_ || (now.pattern == digest_->pattern && now.values == digest_->values)) return;
   throw std::runtime_error(
       "rowfold: a matrix was changed during KSPSolve without PETSc's knowledge; call "

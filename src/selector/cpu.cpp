@@ -147,13 +147,13 @@ bool is_threaded(const Problem& problem) {
   return problem.device.processors > 1 && problem.statistics.nnz >= least_threaded_work;
 }
 
-/// A block's column takes one step, however few rows it has. Gathers make the rivals faster, and in
-/// the cache at least as fast.
+/// A block's column takes one step, however few rows it has. Gathers make the rivals faster, and
+/// one for a whole group at least as fast.
 bool wants_blocks(const Request& request) {
   const Problem& problem = request.problem;
   const Statistics& rows = problem.statistics;
-  if (!has_real_routines(problem) || (problem.device.gathers && stays_in_cache(problem)))
-    return false;
+  if (!has_real_routines(problem)) return false;
+  if (problem.device.gathers && wanted_dense(request) == Dense::groups) return false;
   // A group is never shared between threads.
   const std::int64_t group = rows.longest * simd::largest_group;
   if (is_threaded(problem) && group * problem.device.processors * 2 > rows.nnz) return false;

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <malloc.h>
 #include <petsc/private/petscimpl.h>
+#include <petscsf.h>
 #include <petscsnes.h>
 
 #include <algorithm>
@@ -65,6 +66,9 @@ double error_of(KSP solver, double size_of_b = 1) {
     OK(PCApply(preconditioner(solver), b, x));
     return whole(x);
   };
+  if (!has_plain_type(A)) {  // After a change, aijkokkos gets a first cycle of PETSc's.
+    OK(KSPSolve(solver, b, x));
+  }
   OK(KSPSolve(solver, b, x));
   const Numbers ours = whole(x), theirs = by_petsc();
   OK(KSPSolve(solver, b, x));  // So that a view tells of a solve.
@@ -161,7 +165,7 @@ TEST_F(Cycle, StepsAsideIfOnlyOneRankHasACallback) {
 }
 
 TEST_F(Cycle, LeavesOtherKindsOfBlocksToPetsc) {
-  const Option kind("-mat_seqaij_type", "seqaijperm");
+  const Option plain("-mat_type", nullptr), kind("-mat_seqaij_type", "seqaijperm");
   const Matrix permuted = laplacian(32);
   const Solver solver = gamg(permuted);
   EXPECT_LT(error_of(solver), 1e-12);
@@ -212,8 +216,17 @@ void tamper_with(Mat A) {
     OK(MatMPIAIJGetSeqAIJ(A, &own, nullptr, nullptr));
   }
   PetscScalar* values = nullptr;
-  OK(MatSeqAIJGetCSRAndMemType(own, nullptr, nullptr, &values, nullptr));
-  if (PetscGlobalRank == 0) values[0] *= 1.25;
+  PetscMemType memory = PETSC_MEMTYPE_HOST;
+  OK(MatSeqAIJGetCSRAndMemType(own, nullptr, nullptr, &values, &memory));
+  if (PetscGlobalRank > 0) return;
+  Owned<PetscSF, PetscSFDestroy> link;  // It reaches a GPU's memory too.
+  PetscSFNode first{0, 0};
+  const PetscScalar factor = 1.25;
+  OK(PetscSFCreate(PETSC_COMM_SELF, &link.object));
+  OK(PetscSFSetGraph(link, 1, 1, nullptr, PETSC_COPY_VALUES, &first, PETSC_COPY_VALUES));
+  OK(PetscSFBcastWithMemTypeBegin(link, MPIU_SCALAR, PETSC_MEMTYPE_HOST, &factor, memory, values,
+                                  MPI_PROD));
+  OK(PetscSFBcastEnd(link, MPIU_SCALAR, &factor, values, MPI_PROD));
 }
 
 TEST_F(Cycle, FollowsEveryChangeBetweenSolves) {
@@ -227,7 +240,15 @@ TEST_F(Cycle, FollowsEveryChangeBetweenSolves) {
   const std::function<void(KSP)> changes[] = {
       [&](KSP) { OK(MatShift(A, 0.5)); },
       [&](KSP) { tamper_with(A); },
-      [&](KSP solver) { tamper_with(interpolation(solver)); },
+      [&](KSP solver) {
+        // With the other types, PETSc itself would go on with its old transpose.
+        if (has_plain_type(A)) tamper_with(interpolation(solver));
+      },
+      [](KSP solver) {
+        KSP coarse = nullptr;
+        OK(PCMGGetCoarseSolve(preconditioner(solver), &coarse));
+        OK(PCSetType(preconditioner(coarse), PCJACOBI));
+      },
       [](KSP solver) { OK(KSPChebyshevSetEigenvalues(smoother(solver, 1), 3.1, 0.4)); },
       [](KSP solver) { OK(KSPSetTolerances(smoother(solver, 0), 0, 0, 1e30, 1)); },
       [&](KSP solver) {
@@ -258,6 +279,23 @@ TEST_F(Cycle, FollowsEveryChangeBetweenSolves) {
       EXPECT_TRUE(shows(solver, taken)) << "change " << number++;
     }
   }
+}
+
+TEST_F(Cycle, ReachesTheToleranceIfTheCoarsestLevelIsNearlySingular) {
+  const Vector ones = make_vector(A, true, 1), sums = make_vector(A, false, 1);
+  OK(VecSet(ones, -1));
+  OK(MatMult(A, ones, sums));
+  OK(VecShift(sums, 1e-11));
+  OK(MatDiagonalSet(A, sums, ADD_VALUES));
+  const Solver solver = gamg(A, {{"-ksp_type", "cg"}, {"-ksp_rtol", "1e-10"}});
+  const Vector b = make_vector(A, false, 1), x = make_vector(A, true, 3);
+  OK(MatMult(A, make_vector(A, true, 5), b));
+  OK(KSPSolve(solver, b, x));
+  OK(MatResidual(A, b, x, sums));
+  PetscReal left = 0;
+  OK(VecNorm(sums, NORM_INFINITY, &left));
+  EXPECT_LT(left, 1e-7);
+  EXPECT_TRUE(shows(solver, taken));
 }
 
 TEST_F(Cycle, RoundsToSinglePrecisionAtAnyScale) {

@@ -22,9 +22,7 @@ namespace {
 
 /// Rows of one to five entries, in every rank's columns.
 Matrix make_matrix(PetscInt rows, PetscInt columns, PetscInt step = 7) {
-  Matrix A;
-  OK(MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, rows, columns, 5, nullptr, 5,
-                  nullptr, &A.object));
+  Matrix A = empty_matrix(rows, columns, 5);
   OK(MatSetOption(A, MAT_NEW_NONZERO_ALLOCATION_ERR, PETSC_FALSE));
   PetscInt first = 0, last = 0;
   OK(MatGetOwnershipRange(A, &first, &last));
@@ -170,6 +168,7 @@ TEST_F(Packed, FollowsEveryChange) {
       {"transpose", [](Mat A) { OK(MatTranspose(A, MAT_INPLACE_MATRIX, &A)); }},
       {"retrieve",
        [&](Mat A) {
+         if (!has_plain_type(A)) return;  // PETSc would not tell its GPU.
          OK(MatSetOption(A, MAT_NEW_NONZERO_LOCATIONS, PETSC_FALSE));
          OK(MatStoreValues(A));
          set_entry(A, row, row, 9);
@@ -545,6 +544,42 @@ TEST_F(AtOnce, CopiesFullBlocksAndFollowsThem) {
   }
 }
 
+TEST_F(Packed, LeavesPetscsOwnTransposeAsPetscWould) {
+  const auto after_changes = [] {
+    const Matrix A = make_matrix(300, 300);
+    const Vector x = make_vector(A, false, 3), y = make_vector(A, true, 5);
+    for (const double value : {9, 5}) {
+      set_entry(A, 4, 4, value);
+      multiply(A, 2);
+      Matrix T;  // aijkokkos makes it from one that it keeps.
+      OK(MatTranspose(A, MAT_INITIAL_MATRIX, &T.object));
+      OK(MatMult(T, x, y));
+    }
+    return whole(y);
+  };
+  const Numbers found = after_changes();
+  const Option stock("-mat_seqaij_type", nullptr), off("-rowfold", nullptr);
+  EXPECT_EQ(found, after_changes());
+}
+
+TEST_F(Packed, ServesAConvertedMatrixAndOneOfManyEmptyRows) {
+  const Matrix A = make_matrix(300, 300);
+  MatType type = nullptr;
+  OK(MatGetType(A, &type));
+  const Option plain("-mat_type", nullptr);
+  for (const PetscInt emptied : {0, 165, 200}) {
+    Matrix B = make_matrix(300, 300);
+    std::vector<PetscInt> rows(emptied);
+    for (PetscInt i = 0; i < emptied; ++i) rows[i] = 7 * i % 300;
+    OK(MatZeroRows(B, emptied, rows.data(), 0, nullptr, nullptr));
+    OK(MatConvert(B, type, MAT_INPLACE_MATRIX, &B.object));
+    for (int solve = 0; solve < 2; ++solve) expect_a_solve(B);
+    // aijcusparse's own MatMultTransposeAdd is wrong in PETSc 3.24.
+    if (emptied < 200) expect_products(B);
+    EXPECT_TRUE(shows(B, emptied < 200 ? ": using sell" : "most rows are empty"));
+  }
+}
+
 TEST(Plugin, WaitsAsLongAsItIsTold) {
   const Option wait("-mat_rowfold_wait", "10");
   const Matrix A = make_matrix(4000, 4000);
@@ -690,7 +725,10 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   // The plug-in must survive a restart of PETSc.
   PetscCall(PetscInitialize(&argc, &argv, nullptr, nullptr));
-  multiply(make_matrix(4000, 4000), 30);
+  {
+    const Option plain("-mat_type", nullptr);  // PETSc cannot restart its own Kokkos.
+    multiply(make_matrix(4000, 4000), 30);
+  }
   PetscCall(PetscFinalize());
   PetscCall(PetscInitialize(&argc, &argv, nullptr, nullptr));
   const int status = RUN_ALL_TESTS();

@@ -83,12 +83,27 @@ inline Numbers whole(Vec x) {
   return summed_over_ranks(numbers, PetscObjectComm(reinterpret_cast<PetscObject>(x)));
 }
 
+/// Of the type that -mat_type names, with room for that many entries in each block of a row.
+inline Matrix empty_matrix(PetscInt rows, PetscInt columns, PetscInt room) {
+  Matrix A;
+  OK(MatCreate(PETSC_COMM_WORLD, &A.object));
+  OK(MatSetSizes(A, PETSC_DECIDE, PETSC_DECIDE, rows, columns));
+  OK(MatSetFromOptions(A));
+  OK(MatSeqAIJSetPreallocation(A, room, nullptr));
+  OK(MatMPIAIJSetPreallocation(A, room, nullptr, room, nullptr));
+  return A;
+}
+
+inline bool has_plain_type(Mat A) {
+  PetscBool plain = PETSC_FALSE;
+  OK(PetscObjectTypeCompareAny(reinterpret_cast<PetscObject>(A), &plain, MATSEQAIJ, MATMPIAIJ, ""));
+  return plain == PETSC_TRUE;
+}
+
 /// On `side` by `side` points.
 inline Matrix laplacian(PetscInt side) {
   const PetscInt size = side * side;
-  Matrix A;
-  OK(MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, size, size, 5, nullptr, 5, nullptr,
-                  &A.object));
+  Matrix A = empty_matrix(size, size, 5);
   PetscInt first = 0, last = 0;
   OK(MatGetOwnershipRange(A, &first, &last));
   for (PetscInt row = first; row < last; ++row) {

@@ -15,23 +15,6 @@
 
 namespace rowfold::detail {
 
-template <class T, class Exec>
-std::vector<T> to_host(const Exec& exec, const Numbers<Exec, T>& numbers) {
-  std::vector<T> copy(numbers.size());
-  Kokkos::deep_copy(exec, Kokkos::View<T*, Kokkos::HostSpace>(copy.data(), copy.size()), numbers);
-  fence(exec, "rowfold::set_up");
-  return copy;
-}
-
-template <class T, class Exec>
-Numbers<Exec, T> from_host(const Exec& exec, const std::vector<T>& numbers) {
-  auto copy = zeros<T>(exec, numbers.size());
-  Kokkos::deep_copy(exec, copy,
-                    Kokkos::View<const T*, Kokkos::HostSpace>(numbers.data(), numbers.size()));
-  fence(exec, "rowfold::set_up");
-  return copy;
-}
-
 template <class Matrix>
 struct FindEnergies {
   Matrix finer, transfer;

@@ -3,8 +3,8 @@
 //   apply, residual, jacobi_step, chebyshev_step
 #pragma once
 
+#include <rowfold/detail/multigrid/numbers.hpp>
 #include <rowfold/detail/multigrid/smoother.hpp>
-#include <rowfold/detail/parallel/launch.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -16,22 +16,6 @@
 #include <vector>
 
 namespace rowfold::detail {
-
-template <class Exec, class T>
-using Numbers = Kokkos::View<T*, typename Exec::memory_space>;
-
-template <class View>
-auto array_of(const View& view) {
-  return Array{view.data(), static_cast<std::int64_t>(view.size())};
-}
-
-/// Throws OutOfMemory.
-template <class T, class Exec>
-Numbers<Exec, T> zeros(const Exec& exec, std::int64_t count) {
-  auto numbers = allocate<Numbers<Exec, T>>(exec, "rowfold::multigrid", count);
-  fill(exec, array_of(numbers), T(0));
-  return numbers;
-}
 
 template <class Exec, class T, class Operator>
 struct Cycle {
