@@ -31,26 +31,29 @@ Mat distribute(const System& system) {
   check(MatSetSizes(A, share.count, share.count, PETSC_DETERMINE, PETSC_DETERMINE));
   check(MatSetBlockSize(A, system.unknowns_per_node));
   check(MatSetFromOptions(A));
-  for (const auto fill : {MatSeqAIJSetPreallocationCSR, MatMPIAIJSetPreallocationCSR}) {
-    check(fill(A, offsets.data(), &columns[skipped], &system.A.values[skipped]));
+  for (const auto assemble : {MatSeqAIJSetPreallocationCSR, MatMPIAIJSetPreallocationCSR}) {
+    check(assemble(A, offsets.data(), &columns[skipped], &system.A.values[skipped]));
   }
   check(MatSetOption(A, MAT_SPD, PETSC_TRUE));
   return A;
 }
 
 /// Of A's type, and so perhaps on a GPU.
-Vec vector_of(Mat A, const double* own) {
+Vec vector_of(Mat A) {
   Vec vector = nullptr;
+  check(MatCreateVecs(A, &vector, nullptr));
+  return vector;
+}
+
+void fill(Vec vector, const double* own) {
   PetscScalar* elements = nullptr;
   PetscInt count = 0;
-  check(MatCreateVecs(A, &vector, nullptr));
   check(VecGetLocalSize(vector, &count));
   check(VecGetArrayWrite(vector, &elements));
   std::copy_n(own, count, elements);
   check(VecRestoreArrayWrite(vector, &elements));
   PetscReal norm = 0;
-  check(VecNorm(vector, NORM_1, &norm));  // This takes the elements there.
-  return vector;
+  check(VecNorm(vector, NORM_1, &norm));  // This takes the elements to a GPU.
 }
 
 /// On the GPU, if the matrix is.
@@ -71,7 +74,7 @@ double bytes_in_use([[maybe_unused]] Mat A) {
 void attach_rigid_motions(const System& system, Mat A) {
   std::vector<Vec> motions;
   for (const auto& motion : system.rigid_motions) {
-    motions.push_back(vector_of(A, &motion[Share(system).first]));
+    fill(motions.emplace_back(vector_of(A)), &motion[Share(system).first]);
   }
   MatNullSpace space = nullptr;
   check(MatNullSpaceCreate(PETSC_COMM_WORLD, PETSC_FALSE, static_cast<PetscInt>(motions.size()),
@@ -91,20 +94,20 @@ void run(const System& system, int solves) {
   check(KSPSetTolerances(solver, tolerance, PETSC_DEFAULT, PETSC_DEFAULT, PETSC_DEFAULT));
   check(KSPSetFromOptions(solver));
   time_part("preconditioner", [&] { check(KSPSetUp(solver)); });
+  Vec b = vector_of(A), x = vector_of(A);
   time_solves(system, solves, [&](const double* given, double* found) {
-    Vec b = vector_of(A, given), x = vector_of(A, found);
+    fill(b, given);
     time_part("solve", [&] { check(KSPSolve(solver, b, x)); });  // It ends by waiting for a norm.
     const PetscScalar* elements = nullptr;
     check(VecGetArrayRead(x, &elements));
     std::copy_n(elements, Share(system).count, found);
     check(VecRestoreArrayRead(x, &elements));
-    check(VecDestroy(&b));
-    check(VecDestroy(&x));
     PetscInt iterations = 0;
     check(KSPGetIterationNumber(solver, &iterations));
     return static_cast<int>(iterations);
   });
   print_total("memory", bytes_in_use(A));
+  for (Vec* vector : {&b, &x}) check(VecDestroy(vector));
   check(KSPDestroy(&solver));
   check(MatDestroy(&A));
 }

@@ -130,7 +130,7 @@ class TypedCopy final : public CycleCopy {
   void take_exponents() {
     for (std::size_t l = 0; l + 1 < levels_.size(); ++l) {
       Mat own = Blocks(levels_[l].A).own;
-      detail::find_exponents(exec(), detail::reference_to(Follower::of(own).subject(own).rows()),
+      detail::find_exponents(exec(), detail::reference_to(Follower::subject_of(own).rows()),
                              detail::array_of(cycle_->exponents[l]));
     }
     const Level& coarsest = levels_.back();

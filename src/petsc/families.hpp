@@ -1,4 +1,4 @@
-// The kinds of AIJ matrix that the plug-in serves.
+// The kinds of matrix that the plug-in serves.
 #pragma once
 
 #include "objects.hpp"
@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <string_view>
 
 namespace rowfold::petsc {
 
@@ -17,11 +18,14 @@ struct Family {
   const char* set_format = nullptr;
 };
 
-inline constexpr std::array<Family, 4> families{
+inline constexpr std::array<Family, 5> families{
     {{"seqaij", "mpiaij"},
      {"seqaijkokkos", "mpiaijkokkos"},
      {"seqaijcusparse", "mpiaijcusparse", "MatCUSPARSESetFormat_C"},
-     {"seqaijhipsparse", "mpiaijhipsparse", "MatHIPSPARSESetFormat_C"}}};
+     {"seqaijhipsparse", "mpiaijhipsparse", "MatHIPSPARSESetFormat_C"},
+     {"seqbaij", "mpibaij"}}};
+
+inline constexpr std::size_t plain_family = 0, blocked_family = 4;
 
 /// A matrix that has been given another format has a function of this name.
 inline constexpr const char* mark_of_another_format = "rowfold_not_csr";
@@ -37,6 +41,20 @@ inline std::optional<std::size_t> family_of(Mat A) {
 inline bool is_parallel(Mat A) {
   const auto family = family_of(A);
   return family && has_type(A, {families[*family].parallel});
+}
+
+/// Of BAIJ, or a subclass of it.
+inline bool is_blocked(Mat A) {
+  const char* type = as_object(A)->type_name;
+  return type != nullptr && std::string_view(type).find("baij") == 3;
+}
+
+/// The block of a rank's rows that lies in its own columns. Null before it has been allocated.
+inline Mat own_columns_of(Mat A) {
+  if (!is_parallel(A)) return A;
+  Mat own = nullptr;
+  check((is_blocked(A) ? MatMPIBAIJGetSeqBAIJ : MatMPIAIJGetSeqAIJ)(A, &own, nullptr, nullptr));
+  return own;
 }
 
 }  // namespace rowfold::petsc

@@ -23,7 +23,7 @@ Fingerprint::Fingerprint(const std::vector<Level>& levels) {
     pattern.push_back(matrix->cmap->n);
     pattern.insert(pattern.end(), blocks.ghosts, blocks.ghosts + blocks.ghost_count);
     for (Mat block : {blocks.own, blocks.coupling}) {
-      if (block != nullptr) subjects.push_back(&Follower::of(block).subject(block));
+      if (block != nullptr) subjects.push_back(&Follower::subject_of(block));
     }
   }
   Subject::take_digests(subjects);

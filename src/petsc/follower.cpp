@@ -33,22 +33,25 @@ bool Follower::awaits_petsc(Mat A) const {
   return as_object(A)->state != seen_by_petsc_ && has_type(A, {MATSEQAIJKOKKOS});
 }
 
-Subject& Follower::subject(Mat A) {
-  if (!subject_.follow(A, place_of(A))) {
+Subject& Follower::follow(Mat A, Place place) {
+  if (!subject_.follow(A, place)) {
     for (std::optional<Lane>& lane : lanes_) lane.reset();
   }
   return subject_;
 }
 
+/// The way to a kernel takes a tenth of a microsecond, or for BAIJ a third, which a race must not
+/// be seen to lose.
+std::int64_t Follower::least_entries() const {
+  if (!settings_.kernel.empty()) return 0;
+  if (subject_.on_gpu()) return 1;
+  return settings_.wait ? 3000 : subject_.side() > 1 ? 80000 : 20000;
+}
+
 const char* Follower::obstacle(Mat A) {
-  if (place_of(A) == Place::out_of_reach) return "the plug-in cannot reach its rows";
-  subject(A);
-  // The way to a kernel takes a tenth of a microsecond, which a race must not be seen to lose.
-  const std::int64_t least = !settings_.kernel.empty() ? 0
-                             : subject_.on_gpu()       ? 1
-                             : settings_.wait          ? 3000
-                                                       : 20000;
-  return subject_.entries() < least ? "it is small" : nullptr;
+  const Place place = place_of(A);
+  if (place == Place::out_of_reach) return "the plug-in cannot reach its rows";
+  return follow(A, place).entries() < least_entries() ? "it is small" : nullptr;
 }
 
 bool Follower::serve(Mat A, const Product& product) {
@@ -81,6 +84,7 @@ std::string Follower::describe(Mat A) {
   if (std::any_of(lanes_.begin(), lanes_.end(), has_lost)) {
     return "left to PETSc, which has been faster so far";
   }
+  if (subject_.side() > 1) return "left to PETSc until a copy of its blocks may pay";
   Options options;
   options.kernel = settings_.kernel;
   options.pack = !options.kernel.empty();

@@ -1,4 +1,4 @@
-// What the plug-in keeps with one SeqAIJ matrix.
+// What the plug-in keeps with one sequential matrix.
 #pragma once
 
 #include "lane.hpp"
@@ -7,6 +7,7 @@
 #include <petscmat.h>
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -24,12 +25,14 @@ class Follower {
   bool serve(Mat A, const Product& product);
 
   /// Of an A within reach. On aijkokkos, PETSc must have multiplied by A since it changed.
-  Subject& subject(Mat A);
+  static Subject& subject_of(Mat A) { return of(A).follow(A, place_of(A)); }
 
   /// One line for people: which kernel serves A, or will, and why.
   std::string describe(Mat A);
 
  private:
+  Subject& follow(Mat A, Place place);
+  std::int64_t least_entries() const;
   /// Null if there is none.
   const char* obstacle(Mat A);
   bool awaits_petsc(Mat A) const;

@@ -65,12 +65,15 @@ std::optional<double> Lane::estimate(Way way) {
 /// The host's nanoseconds for each row and entry were measured on one EPYC core, and err high.
 double Lane::price(Way way) {
   if (subject_.is_mostly_empty() || way == copied) return never;
+  if (subject_.side() > 1 && (way != packed || subject_.entries() > PETSC_MAX_INT)) return never;
   if (subject_.on_gpu()) {
     const double products = way == live ? 4 : direction_ == forward ? 40 : 100;
     return way == unplanned ? never : products * gpu_product_seconds(subject_.items());
   }
   if (way == unplanned) return price_of_starting();
-  const double to_pack = subject_.block_size() > 1 ? 8 : 25;  // Blocks need no sorting.
+  const double to_pack = subject_.side() > 1         ? 12
+                         : subject_.block_size() > 1 ? 8
+                                                     : 25;  // Blocks need no sorting.
   const double each = way == live ? 4 : direction_ == forward ? to_pack : to_pack + 25;
   return price_of_starting() + 1e-4 + 1e-9 * each * subject_.items();
 }
@@ -89,7 +92,8 @@ auto Lane::with_plans(Self& self, Body body) {
 bool Lane::set_up(Way way) try {
   if (!kokkos_runs()) return false;
   if (way == unplanned) return true;
-  const Rows& A = subject_.rows();
+  if (subject_.side() > 1) spelled_out_.emplace(subject_.rows(), subject_.side());
+  const Rows A = spelled_out_ ? spelled_out_->rows() : subject_.rows();
   Options options;
   options.kernel = settings_.kernel;
   options.compress = true;
@@ -116,15 +120,19 @@ void Lane::drop(Way way) {
   };
   drop_from(on_host_);
   drop_from(on_gpu_);
-  if (way == packed) packed_from_.reset();
+  if (way != packed) return;
+  packed_from_.reset();
+  spelled_out_.reset();
 }
 
 bool Lane::renew(Way) {
   if (!packed_from_ || !kokkos_runs()) return false;
   const Digest found = subject_.digest();
   if (found.pattern != packed_from_->pattern) return false;
-  if (found.values != packed_from_->values)
+  if (found.values != packed_from_->values) {
+    if (spelled_out_) spelled_out_->take_values();
     with_plans(*this, [](const auto& exec, auto& plans) { plans.packed->refresh_values(exec); });
+  }
   packed_from_ = found;
   return true;
 }
@@ -142,7 +150,7 @@ void Lane::multiply(Way way) {
   });
   // As PETSc counts them.
   const bool spares_a_sum = direction_ == forward && !product_->adds && !product_->is_dense;
-  const std::int64_t spared = spares_a_sum ? subject_.filled_rows() : 0;
+  const std::int64_t spared = spares_a_sum ? subject_.filled_rows() * subject_.side() : 0;
   log_flops(subject_.on_gpu(), static_cast<double>(2 * subject_.entries() * vectors_ - spared));
 }
 

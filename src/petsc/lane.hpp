@@ -2,6 +2,7 @@
 #pragma once
 
 #include "race.hpp"
+#include "spelled_out.hpp"
 #include "subject.hpp"
 
 #include <rowfold/handle.hpp>
@@ -84,6 +85,7 @@ class Lane final : private Ways {
   Subject& subject_;
   const Settings& settings_;
   Race race_;
+  std::optional<SpelledOut> spelled_out_;  ///< What the packed plan of a BAIJ matrix reads.
   Plans<Host> on_host_;
   Plans<Gpu> on_gpu_;
   /// Empty without a packed plan.

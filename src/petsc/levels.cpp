@@ -19,7 +19,7 @@ const PC_MG& multigrid_of(PC pc) {
 }
 
 std::string obstacle_in(Mat A) {
-  if (A == nullptr || !family_of(A)) return "a matrix is not AIJ";
+  if (A == nullptr || !family_of(A) || is_blocked(A)) return "a matrix is not AIJ";
   if (!A->assembled) return "a matrix is not assembled";
   const Blocks blocks(A);
   for (Mat part : {A, blocks.own, blocks.coupling}) {

@@ -7,8 +7,10 @@
 
 #include <petsc/private/matimpl.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 #include <utility>
 
 namespace rowfold::petsc {
@@ -27,25 +29,51 @@ struct Stock {
 
 std::array<Stock, families.size()> stocks;
 
-/// All families share it.
-PetscErrorCode (*stock_parallel_view)(Mat, PetscViewer);
+/// For AIJ, whose families share it, and for BAIJ.
+PetscErrorCode (*stock_parallel_view[2])(Mat, PetscViewer);
 
 /// For each direction, once one has been seen.
 OnMatrix stock_dense_symbolic[2], stock_dense_numeric[2];
 
+/// One that shows what PETSc gives a matrix of that type.
+Owned<Mat, MatDestroy> specimen(const char* type) {
+  Owned<Mat, MatDestroy> A;
+  check(MatCreate(PETSC_COMM_SELF, A.receive()));
+  check(MatSetOptionsPrefix(A.get(), "rowfold_stock_"));  // Out of -mat_seqaij_type's reach.
+  check(MatSetType(A.get(), type));
+  return A;
+}
+
+/// BAIJ has products for each size of block.
+const _MatOps& stock_for_blocks(PetscInt side) {
+  static std::map<PetscInt, _MatOps> known;
+  if (const auto found = known.find(side); found != known.end()) return found->second;
+  const auto A = specimen(MATSEQBAIJ);
+  check(MatSetSizes(A.get(), side, side, side, side));
+  check(MatSeqBAIJSetPreallocation(A.get(), side, 1, nullptr));
+  _MatOps& ops = known[side] = *A->ops;
+  ops.assemblyend = stocks[blocked_family].sequential.assemblyend;
+  return ops;
+}
+
 /// A matrix that has been converted in place, as to seqaijperm, keeps some of a plain one's
 /// functions. It may also be the first of its family.
 const _MatOps& stock_of(Mat A) {
-  const std::size_t family = family_of(A).value_or(0);
   const bool parallel = is_parallel(A);
+  if (is_blocked(A) && !parallel) return stock_for_blocks(std::max<PetscInt>(A->rmap->bs, 1));
+  const std::size_t family = family_of(A).value_or(plain_family);
   const _MatOps& ops = parallel ? stocks[family].parallel : stocks[family].sequential;
-  if (ops.mult != nullptr) return ops;
-  Owned<Mat, MatDestroy> plain;
-  check(MatCreate(PETSC_COMM_SELF, plain.receive()));
-  check(MatSetOptionsPrefix(plain.get(), "rowfold_stock_"));  // Out of -mat_seqaij_type's reach.
-  check(
-      MatSetType(plain.get(), parallel ? families[family].parallel : families[family].sequential));
+  if (ops.mult == nullptr)
+    specimen(parallel ? families[family].parallel : families[family].sequential);
   return ops;
+}
+
+/// A duplicate of a BAIJ matrix has the functions for blocks of any size.
+template <class Operation>
+bool is_stock(Mat A, Operation _MatOps::*operation) {
+  const Operation now = (*A->ops).*operation;
+  return now == stock_of(A).*operation ||
+         (is_blocked(A) && now == stocks[blocked_family].sequential.*operation);
 }
 
 void take_products(Mat A, bool ours);
@@ -122,9 +150,8 @@ PetscErrorCode multiply(Mat A, Vec x, Vec y) {
 /// An operation that the program has set stays.
 void take_products(Mat A, bool ours) {
   const auto swap = [&](auto _MatOps::*operation, auto own) {
-    const auto theirs = stock_of(A).*operation;
     auto& now = (*A->ops).*operation;
-    if (now == (ours ? theirs : own)) now = ours ? own : theirs;
+    if (ours ? is_stock(A, operation) : now == own) now = ours ? own : stock_of(A).*operation;
   };
   swap(&_MatOps::mult, multiply<forward>);
   swap(&_MatOps::multtranspose, multiply<transposed>);
@@ -186,10 +213,8 @@ PetscErrorCode view(Mat A, PetscViewer viewer) {
 /// A parallel matrix multiplies through its two SeqAIJ blocks, but shows them to no viewer.
 PetscErrorCode view_parallel(Mat A, PetscViewer viewer) {
   return guarded([&] {
-    check(stock_parallel_view(A, viewer));
-    Mat own_columns = nullptr;
-    if (is_parallel(A)) check(MatMPIAIJGetSeqAIJ(A, &own_columns, nullptr, nullptr));
-    if (own_columns) view_decision(own_columns, "rowfold (on process 0)", viewer);
+    check(stock_parallel_view[is_blocked(A)](A, viewer));
+    if (Mat own = own_columns_of(A)) view_decision(own, "rowfold (on process 0)", viewer);
   });
 }
 
@@ -215,8 +240,8 @@ PetscErrorCode destroy(Mat A) {
 PetscErrorCode end_assembly(Mat A, MatAssemblyType type) {
   return guarded([&] {
     check(stock_of(A).assemblyend(A, type));
-    if (is_parallel(A)) adopt_if_converted(A);  // A GPU's blocks start out plain.
-    if (Follower::find(A)) adopt(A);
+    if (Follower::find(A)) return adopt(A);
+    adopt_late(A);
   });
 }
 
@@ -252,7 +277,7 @@ void adopt(Mat A) {
   A->ops->view = view;
   A->ops->destroy = destroy;
   watch_format(A, *family);
-  if (*family == 0)
+  if (*family == plain_family)
     check(PetscObjectComposeFunction(as_object(A), dense_product_name, choose_dense_product));
 }
 
@@ -264,7 +289,7 @@ PetscErrorCode create_sequential(Mat A) {
     if (family_of(A) != family) return;
     if (stock.sequential.mult == nullptr) stock.sequential = *A->ops;
     A->ops->assemblyend = end_assembly;
-    if (is_set("-rowfold")) adopt(A);
+    if (family != blocked_family && is_set("-rowfold")) adopt(A);
   });
 }
 
@@ -273,8 +298,8 @@ PetscErrorCode create_parallel(Mat A) {
   return guarded([&] {
     check(stocks[family].create_parallel(A));
     stocks[family].parallel = *A->ops;
-    stock_parallel_view = std::exchange(A->ops->view, view_parallel);
-    if (family > 0) A->ops->assemblyend = end_assembly;
+    stock_parallel_view[family == blocked_family] = std::exchange(A->ops->view, view_parallel);
+    if (family != plain_family && family != blocked_family) A->ops->assemblyend = end_assembly;
   });
 }
 
@@ -300,20 +325,16 @@ void register_matrices() {
   replace_creators(std::make_index_sequence<families.size()>());
 }
 
-void adopt_if_converted(Mat A) {
-  if (A == nullptr || family_of(A).value_or(0) == 0 || !is_set("-rowfold")) return;
-  Mat own_columns = A;
-  if (is_parallel(A)) check(MatMPIAIJGetSeqAIJ(A, &own_columns, nullptr, nullptr));
-  if (own_columns != nullptr) adopt(own_columns);
+void adopt_late(Mat A) {
+  if (A == nullptr || family_of(A).value_or(plain_family) == plain_family) return;
+  if (Mat own = is_set("-rowfold") ? own_columns_of(A) : nullptr) adopt(own);
 }
 
 bool has_known_operations(Mat A) {
   if (has_type(A, {MATSEQMAIJ, MATMPIMAIJ})) return true;  // A DMDA's interpolation.
   if (!family_of(A)) return false;
-  const _MatOps& theirs = stock_of(A);
   const auto is_known = [&](auto _MatOps::*operation, auto... ours) {
-    const auto now = (*A->ops).*operation;
-    return now == theirs.*operation || ((now == ours) || ...);
+    return is_stock(A, operation) || (((*A->ops).*operation == ours) || ...);
   };
   return is_known(&_MatOps::mult, multiply<forward>) &&
          is_known(&_MatOps::multtranspose, multiply<transposed>) &&

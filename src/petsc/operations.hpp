@@ -1,4 +1,4 @@
-// The operations of an AIJ matrix that the plug-in replaces.
+// The operations of a matrix that the plug-in replaces.
 #pragma once
 
 #include <petscmat.h>
@@ -9,8 +9,9 @@ namespace rowfold::petsc {
 /// conversions, products and factorizations that it found before.
 void register_matrices();
 
-/// A matrix that becomes a GPU's by conversion passes none of the plug-in's hooks.
-void adopt_if_converted(Mat A);
+/// Serves a matrix that could not be served when it was made: one that has become a GPU's by
+/// conversion, as a parallel one's blocks do, or a BAIJ one, whose block size was not known.
+void adopt_late(Mat A);
 
 /// Whether all that a solve asks of A is done by PETSc's code or by the plug-in's.
 bool has_known_operations(Mat A);

@@ -87,10 +87,10 @@ class ParallelPlan {
   /// See CopiedPlan.
   void take(const Exec& exec, const Blocks& A, Scale left, Scale right, const Options& options,
             const Modes& modes) {
-    own_.take(exec, detail::reference_to(Follower::of(A.own).subject(A.own).rows()), left, right,
-              options, modes);
+    own_.take(exec, detail::reference_to(Follower::subject_of(A.own).rows()), left, right, options,
+              modes);
     if (!halo_) return;
-    const Rows all = Follower::of(A.coupling).subject(A.coupling).rows();
+    const Rows all = Follower::subject_of(A.coupling).rows();
     const Rows rows(static_cast<std::int64_t>(border_.size()), all.numCols(),
                     Indices(offsets_.data(), offsets_.size()), all.graph.entries, all.values);
     take_border(exec, left.exponents.data(), border_exponents_);

@@ -83,7 +83,9 @@ class Race {
   Way leader() const;
   /// Whether the job that is running is a timed lap.
   bool is_timing() const { return is_timing_; }
-  bool has_tried_any() const { return runners_[unplanned].next_try > 0; }
+  bool has_tried_any() const {
+    return runners_[unplanned].next_try + runners_[packed].next_try > 0;
+  }
 
  private:
   static constexpr int laps = 4;

@@ -25,7 +25,8 @@ enum class Place : std::uint8_t {
 
 Place place_of(Mat A);
 
-/// On a GPU, the offsets of a matrix of mostly empty rows may be those of its filled rows alone.
+/// Of BAIJ, they are the rows and columns of blocks. On a GPU, the offsets of a matrix of mostly
+/// empty rows may be those of its filled rows alone.
 Rows rows_of(Mat A, Place place);
 
 /// They lie on the host, wherever the values do.

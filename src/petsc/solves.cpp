@@ -58,7 +58,7 @@ PetscErrorCode solve(KSP solver) {
 /// Some methods choose their `solve` only here.
 PetscErrorCode set_up(KSP solver) {
   return guarded([&] {
-    if (solver->pc) adopt_if_converted(solver->pc->mat);
+    if (solver->pc) adopt_late(solver->pc->mat);
     if (const OnSolver stock = kept(solver, stock_set_up)) check(stock(solver));
     if (solver->ops->solve == solve) return;
     check(PetscObjectComposeFunction(as_object(solver), stock_solve, solver->ops->solve));

@@ -1,6 +1,6 @@
 #include "subject.hpp"
 
-#include "objects.hpp"
+#include "families.hpp"
 #include "solves.hpp"
 
 #include <rowfold/detail/multigrid/numbers.hpp>
@@ -26,6 +26,7 @@ bool Subject::follow(Mat A, Place place) {
   A_ = A;
   if (!same) {
     place_ = place;
+    side_ = is_blocked(A) ? block_size() : 1;
     given_ = now;
     rows_.reset();
     pattern_state_ = A->nonzerostate;

@@ -24,10 +24,12 @@ class Subject {
   /// Kokkos must run. Throws OutOfMemory.
   const Rows& rows();
   bool on_gpu() const { return place_ == Place::gpu; }
-  std::int64_t entries() const { return given_.nnz(); }
+  std::int64_t entries() const { return static_cast<std::int64_t>(given_.values.size()); }
   /// Rows plus entries.
   double items() const { return static_cast<double>(given_.numRows() + entries()); }
   int block_size() const;
+  /// Of the blocks that the rows are of. It is one unless the matrix is BAIJ.
+  int side() const { return side_; }
   std::int64_t filled_rows();
 
   /// PETSc keeps a list of the filled rows of such a matrix, and so is faster. The block that
@@ -50,6 +52,7 @@ class Subject {
 
   Mat A_ = nullptr;
   Place place_ = Place::host;
+  int side_ = 1;
   Rows given_;
   /// The same, but with `own_offsets_` where a GPU's may be short.
   std::optional<Rows> rows_;

@@ -580,6 +580,40 @@ TEST_F(Packed, ServesAConvertedMatrixAndOneOfManyEmptyRows) {
   }
 }
 
+TEST_F(AtOnce, CopiesBaijForASolveAndFollowsIt) {
+  const Option on("-rowfold", "1");
+  for (const PetscInt side : {1, 2, 3, 7, 16}) {
+    SCOPED_TRACE(side);
+    const PetscInt nodes = 6000 / side, size = nodes * side;
+    Matrix A, copy;
+    OK(MatCreateBAIJ(PETSC_COMM_WORLD, side, PETSC_DECIDE, PETSC_DECIDE, size, size, 3, nullptr, 3,
+                     nullptr, &A.object));
+    OK(MatSetOption(A, MAT_NEW_NONZERO_ALLOCATION_ERR, PETSC_FALSE));
+    PetscInt first = 0, last = 0;
+    OK(MatGetOwnershipRange(A, &first, &last));
+    for (PetscInt row = first; row < last; ++row) {
+      if (row / side == 5 && side < 8)
+        continue;  // On larger blocks, PETSc's own product would err.
+      for (PetscInt k = 0; k < 3 * side; ++k) {
+        const PetscInt column = (row / side + 5 * (k / side)) % nodes * side + k % side;
+        OK(MatSetValue(A, row, column, (5 * row + 3 * k) % 11 - 4.5, INSERT_VALUES));
+      }
+    }
+    for (const auto& [column, value] : {std::pair(0, 2), {0, 7}, {400, 3}}) {
+      set_entry(A, 0, column, value);
+      expect_a_solve(A);
+      EXPECT_TRUE(shows(A, ": using "));
+      expect_products(A);
+    }
+    OK(MatDuplicate(A, MAT_COPY_VALUES, &copy.object));
+    OK(MatShift(copy, 64));
+    const Solver solver = richardson(copy, 1);
+    preconditioner_of(solver, PCBJACOBI);  // Its factor takes over the matrix's functions.
+    solution(solver, copy);
+    EXPECT_TRUE(shows(copy, ": using "));
+  }
+}
+
 TEST(Plugin, WaitsAsLongAsItIsTold) {
   const Option wait("-mat_rowfold_wait", "10");
   const Matrix A = make_matrix(4000, 4000);
