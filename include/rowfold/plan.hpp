@@ -1,6 +1,7 @@
 // Analyse a matrix once, and multiply by it often.
 #pragma once
 
+#include <rowfold/csr.hpp>
 #include <rowfold/detail/api/call.hpp>
 #include <rowfold/detail/api/step_call.hpp>
 #include <rowfold/detail/core/lifetime.hpp>
@@ -12,6 +13,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <type_traits>
 
 namespace rowfold {
 
@@ -34,7 +36,8 @@ class Plan {
   /// Checks A's pattern, and sets up modes N and C for one vector.
   Plan(const ExecutionSpace& exec, const Matrix& A, const Options& options = {})
       : Plan(exec, A, options, nullptr) {
-    state().engine.prepare(exec, detail::plain_use<Ref>(false));
+    if constexpr (detail::takes_matrix_on<ExecutionSpace, Matrix>())
+      state().engine.prepare(exec, detail::plain_use<Ref>(false));
   }
 
   /// Checks A's pattern, and sets up only what `apply` needs in that mode for such vectors.
@@ -140,22 +143,27 @@ class Plan {
   friend class SPMVHandle;
   friend struct detail::PlanAccess;
 
-  using Ref = detail::CsrRefOf<Matrix>;
+  // Wrong types have stand-ins, so that they give only the constructor's one error.
+  using Space = std::conditional_t<Kokkos::is_execution_space<ExecutionSpace>::value,
+                                   ExecutionSpace, Kokkos::DefaultExecutionSpace>;
+  using Rows =
+      std::conditional_t<detail::is_matrix<Matrix>, Matrix,
+                         Csr<Kokkos::View<int*>, Kokkos::View<int*>, Kokkos::View<double*>>>;
+  using Ref = detail::CsrRefOf<Rows>;
 
   struct State {
     /// Always there. A matrix with const ordinals cannot be assigned, only made anew.
     std::optional<Matrix> held;
-    detail::EngineOf<ExecutionSpace, Matrix> engine;
+    detail::EngineOf<Space, Rows> engine;
   };
 
   /// Sets up no use.
   Plan(const ExecutionSpace& exec, const Matrix& A, const Options& options,
-       const detail::Hooks* hooks)
-      : state_(new State{A, {exec, checked_reference(A), options, hooks}}) {}
-
-  static Ref checked_reference(const Matrix& A) {
-    static_assert((detail::takes_matrix_on<ExecutionSpace, Matrix>(), true));
-    return detail::reference_to(A);
+       const detail::Hooks* hooks) {
+    if constexpr (detail::takes_matrix_on<ExecutionSpace, Matrix>()) {
+      state_ = detail::UntilFinalize<State>(
+          new State{A, {exec, detail::reference_to(A), options, hooks}});
+    }
   }
 
   State& state() const {

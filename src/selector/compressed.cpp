@@ -74,9 +74,11 @@ std::vector<Choice> forms_for(const Request& request, const AnyKernel& rival) {
   if (square && rows.repeated_rows > 0.45 && repays(options, blocks_set_up)) {
     const char* why = "only the upper half is stored";
     if (problem.device.gpu()) {
-      // Few rows leave it idle. On rows of 45 entries it was only level with the rival for blocks.
+      // Few rows leave it idle. On rows of 45 entries, it was level with the rival for blocks at 17
+      // million entries, and a fifth faster at 69 million.
       const bool gains = rows.rows >= std::int64_t{512} * problem.device.processors &&
-                         (rows.mean() >= 60 || !std::holds_alternative<TeamPerGroup>(rival));
+                         (rows.mean() >= 60 || !fits_in_cache(problem, 6) ||
+                          !std::holds_alternative<TeamPerGroup>(rival));
       if (gains && !options.deterministic)
         forms.push_back({configured<MirroredBlocks>(request), why});
     } else if (decodes(problem) && problem.use.y_bytes == problem.scalar_bytes) {

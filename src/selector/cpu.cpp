@@ -205,13 +205,14 @@ std::vector<Choice> rank(const Request& request) {
     choices.push_back({copying, "each entry finds all its vectors in one line of a copy of x"});
   }
   const bool may_pack = request.may_pack() && !problem.use.interleaved;
+  const std::int64_t levels = 256 + problem.statistics.nnz / 512;
   if (may_pack && wants_blocks(request)) {
     // A Xeon's cores reach the shared cache far more slowly than an EPYC's.
     if (wants_reordering(request, problem.device.gathers ? 1 : 12))
-      choices.push_back(reordered(request, PackedBlocks()));
+      choices.push_back(reordered(request, PackedBlocks(), levels));
     choices.push_back({PackedBlocks(), "A is made of dense blocks, whose columns fill a register"});
   } else if (may_pack && wants_reordering(request, problem.statistics.mean() < 10 ? 12 : 2)) {
-    choices.push_back(reordered(request, Sell{{}, true}));
+    choices.push_back(reordered(request, Sell{{}, true}, levels));
   }
   if (may_pack && wants_panels(problem, options)) {
     choices.push_back(

@@ -5,7 +5,7 @@
 namespace rowfold::detail::on_gpu {
 namespace {
 
-constexpr Investment reordering_set_up{150, 0.45};
+constexpr Investment reordering_set_up{200, 0.4};
 constexpr Investment panels_set_up{90, 0.5};
 constexpr Investment sell_set_up{30, 0.2};
 constexpr Investment groups_set_up{12, 0.25};
@@ -66,8 +66,11 @@ class Ranking {
 
   void scattered_columns() {
     if (!is_scattered(problem_, limits_) || problem_.use.y_bytes > 8) return;
-    if (even_ && may_be_shuffled(request_) && repays(options_, reordering_set_up))
-      choices.push_back(reordered(request_, Sell()));
+    // A level of the search takes 35 µs, and all together may take 300 products' time. A mesh that
+    // outgrows the cache has over a hundred.
+    const std::int64_t levels = rows_.nnz / 22'000;
+    if (levels >= 128 && even_ && may_be_shuffled(request_) && repays(options_, reordering_set_up))
+      choices.push_back(reordered(request_, Sell(), levels));
     if (!options_.deterministic && repays(options_, panels_set_up))
       add<Panels>("the columns are scattered, so x is better read in order");
   }
@@ -76,13 +79,31 @@ class Ranking {
   void dense_blocks() {
     const Device& device = problem_.device;
     if (options_.live_pattern || problem_.use.y_bytes > 8 || !has_dense_blocks(request_, 0.645) ||
-        rows_.adjacent < 0.6 || rows_.mean() < 12 || 2 * rows_.spread > rows_.mean() ||
+        rows_.adjacent < 0.6 || rows_.mean() < 12 || rows_.spread > 0.75 * rows_.mean() ||
         rows_.nnz < std::int64_t{4096} * device.processors || !repays(options_, groups_set_up)) {
       return;
     }
     // Its few lanes must not take the longest row for longer than the device takes all others.
     if (rows_.longest * device.processors * 8 > rows_.nnz) return;
     add<TeamPerGroup>("A is made of dense blocks, whose rows share their columns and x");
+  }
+
+  bool fills_the_card(int warps_each) const {
+    return rows_.rows >=
+           std::int64_t{warps_each} * problem_.device.lanes * problem_.device.processors;
+  }
+
+  bool outlasts_a_launch() const {
+    return rows_.nnz >= std::int64_t{6000} * problem_.device.processors;
+  }
+
+  /// As those of a mesh or a prolongator, which need little padding once they are sorted. Beyond
+  /// the cache that does not repay on the shortest, nor on a mesh as loosely numbered as wave.
+  bool has_short_local_rows() const {
+    const double shortest = fits_in_cache(problem_, 1) ? limits_.sell_mean : 8;
+    return rows_.mean() > shortest && 2 * rows_.spread < rows_.mean() && longest_ <= 24 &&
+           rows_.locality > 0.85 && rows_.shifted_rows < 0.5 && fills_the_card(8) &&
+           outlasts_a_launch();
   }
 
   void packed() {
@@ -93,15 +114,9 @@ class Ranking {
         (cached ? even_ : longest_ > limits_.sell_mean && !is_scattered(problem_, limits_))) {
       return add<Sell>("the rows are short and need next to no padding");
     }
+    if (has_short_local_rows()) return add<Sell>("the rows are short, and read x near each other");
     // A lane for each of a few long rows would leave too few loads in flight.
-    constexpr std::int64_t least_warps_each = 16;
-    const Device& device = problem_.device;
-    if (cached || rows_.rows < least_warps_each * device.lanes * device.processors) return;
-    // As a prolongator's. Sorted rows read x in no order, which wave's looser mesh does not repay.
-    if (rows_.mean() > limits_.sell_mean && 2 * rows_.spread < rows_.mean() && longest_ <= 24 &&
-        rows_.locality > 0.85 && rows_.shifted_rows < 0.5 && worth_sorting(problem_)) {
-      return add<Sell>("the rows are short, and need little padding once they are sorted");
-    }
+    if (cached || !fills_the_card(16)) return;
     if (!even_) return;
     if (rows_.shifted_rows > limits_.sell_shifted && rows_.mean() > limits_.sell_mean) {
       add<Sell>(percent(rows_.shifted_rows) + " of the rows lie on shared diagonals");
@@ -154,7 +169,7 @@ class Ranking {
   }
 
   void few_lanes() {
-    if (!is_cached(problem_, limits_) && !(even_ && gpu_lanes(request_).long_batches)) {
+    if (!is_cached(problem_, limits_)) {
       if (request_.route == Route::pattern && even_ && rows_.mean() > 32) {
         add<LanePerVector>("the rows are long and even, so each can have a few lanes");
       }
@@ -166,6 +181,8 @@ class Ranking {
     const bool alike =
         2 * rows_.spread < rows_.mean() && longest_ < limits_.even_longest * rows_.mean();
     const bool local = rows_.locality >= limits_.scattered_locality;
+    // From there on, tiles make up for their longer way unless the rows are long.
+    if (bytes <= 8 && !options_.live_pattern && outlasts_a_launch() && rows_.mean() < 48) return;
     if (bytes > 8 ? rows_.longest <= 512 : alike && local && (bytes == 8 || rows_.mean() < 32)) {
       add<LanePerVector>(
           "the matrix is small, and its rows are alike enough to get a few lanes each");

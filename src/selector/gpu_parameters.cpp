@@ -43,7 +43,9 @@ Spans spans_for(const Problem& problem) {
   const bool in_cache = fits_in_cache(problem, 1);
   const bool short_spans = rows.mean() < 16 && (in_cache || rows.spread < rows.mean());
   const std::int64_t tiles =
-      std::min<std::int64_t>(1 + rows.nnz / wave_of(problem.device), short_spans ? 2 : 3);
+      std::min<std::int64_t>(1 + rows.nnz / wave_of(problem.device), short_spans ? 2
+                                                                     : in_cache  ? 4
+                                                                                 : 3);
 
   Spans spans;
   // Spans of many empty rows would be the last to finish a short product.
@@ -144,13 +146,6 @@ LanePerVector gpu_lanes(const Request& request) {
     const bool idle = rows.rows * row_of_x * lanes < 3 * threads / 2;
     const double worth_halving = scattered ? 6 : row_of_x == 1 ? 12 : row_of_x == 2 ? 24 : 48;
     if (idle ? rows.mean() + rows.spread < 5 * lanes : rows.mean() < worth_halving * lanes) break;
-  }
-  // Long even rows that the L2 cache holds are best taken in one trip.
-  kernel.long_batches = use.vectors == 1 && use.y_bytes <= 8 && request.route != Route::scatter &&
-                        rows.mean() >= 32 && rows.nnz > 8 * threads && fits_in_cache(problem, 0.8);
-  if (kernel.long_batches) {
-    for (int& lanes = kernel.entry_lanes = 4; lanes < device.lanes && 8 * lanes < rows.mean();)
-      lanes *= 2;
   }
   kernel.short_row =
       static_cast<int>(std::clamp(2 * rows.mean(), 32.0 * kernel.entry_lanes, 1024.0));

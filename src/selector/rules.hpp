@@ -129,9 +129,10 @@ bool may_be_shuffled(const Request& request);
 
 /// A tentative choice of the inner kernel on renumbered rows.
 template <class Inner>
-Choice reordered(const Request& request, const Inner& inner) {
-  return {Reordered<Inner>{{}, inner, request.problem.use.y_bytes},
-          "the rows are renumbered, so that each finds its part of x nearby"};
+Choice reordered(const Request& request, const Inner& inner, std::int64_t most_levels) {
+  Reordered<Inner> kernel{{}, inner, request.problem.use.y_bytes};
+  kernel.most_levels = most_levels;
+  return {kernel, "the rows are renumbered, so that each finds its part of x nearby"};
 }
 
 /// Whether the rows that the kernel reads seem to come in dense blocks, with more than that share

@@ -101,6 +101,15 @@ TEST_F(Meshes, AreReorderedPieceByPiece) {
               Not(HasSubstr("reordering does not pay")));
 }
 
+TEST_F(Meshes, KeepTheirOrderIfTheSearchWouldTakeTooLong) {
+  for (const std::int64_t levels : {40, 200}) {  // It foresees the first, and runs into the second.
+    Reordered<Sell> hasty;
+    hasty.most_levels = levels;
+    EXPECT_THAT(expect_right(shuffled_grids(60'000, 1), trying({hasty})).reason,
+                HasSubstr("reordering does not pay"));
+  }
+}
+
 TEST_F(Meshes, OtherPatternsKeepTheirOrder) {
   const Matrix random = draw.matrix(std::vector<std::int64_t>(20'000, 5), 20'000);
   for (const Matrix& A : {random, shuffled_grids(60'000, 100)}) {

@@ -28,8 +28,7 @@ std::vector<Method> reshaped_methods() {
   }
   for (const int lanes : {1, 4, 32}) {
     methods.push_back(reshaped<LanePerVector>(to_string(lanes), [=](auto& own) {
-      own = {{}, lanes,     5,         lanes == 32 ? INT64_MAX : 19, lanes == 4 ? 64 : 0,
-             5,  lanes > 1, lanes == 4};
+      own = {{}, lanes, 5, lanes == 32 ? INT64_MAX : 19, lanes == 4 ? 64 : 0, 5, lanes > 1};
     }));
   }
   for (const int span : {37, 256, 1000}) {

@@ -74,3 +74,10 @@ void wrong_steps(Exec exec, const rowfold::Plan<Exec, Matrix<double>>& plan, con
   // expect: rowfold: the result must be a variable
   plan.apply_dot(exec, x, y, x, 0.0);
 }
+
+void wrong_plans(Exec exec, const Matrix<double>& A) {
+  // expect: rowfold: the first argument must be a Kokkos execution space
+  const rowfold::Plan without_a_space(A, rowfold::Options());
+  // expect: rowfold: A must be a CrsMatrix
+  const rowfold::Plan of_offsets(exec, A.graph.row_map);
+}

@@ -85,24 +85,25 @@ struct PlaceUnreached : Search<Graph> {
   }
 };
 
-/// False if a level has more than `widest` nodes, as soon happens unless the pattern is a mesh's.
+/// False if a level has more than `widest` nodes, as soon happens unless the pattern is a mesh's,
+/// or if the search is set to need more than `levels_left` levels.
 template <class Exec, class Graph>
-bool find_ordering(const Exec& exec, const Graph& A, const Ordering& ordering,
-                   std::int64_t widest) {
-  // Each level costs launches, and each piece a pass over the rows. What is left keeps its order.
-  constexpr int most_pieces = 8;
-  std::int64_t levels_left = 256 + A.nnz() / 512;
+bool find_ordering(const Exec& exec, const Graph& A, const Ordering& ordering, std::int64_t widest,
+                   std::int64_t levels_left) {
+  // Each piece costs a pass over the rows. What is left keeps its order.
+  constexpr int most_pieces = 8, young_levels = 32;
   const char* label = "rowfold::reorder::search";
   Search<Graph> search{A, ordering, {}};
   const Storage<Exec> storage(exec, label, [&](Carver& carve) { carve(search.claims, A.rows); });
   fill(exec, search.claims, search.unclaimed);
-  for (int piece = 0; piece < most_pieces && levels_left > 0 && search.end < A.rows; ++piece) {
+  for (int piece = 0; piece < most_pieces && search.end < A.rows; ++piece) {
     search.begin = search.end;
     search.end +=
         lesser<std::int64_t>(scan(label, exec, A.rows, PlaceUnreached<Graph>{search, 1, 2}), 1);
-    for (; search.begin < search.end && levels_left > 0; --levels_left) {
+    for (std::int64_t level = 0; search.begin < search.end; ++level, --levels_left) {
       const std::int64_t size = search.end - search.begin;
-      if (size > widest) return false;
+      const bool crawls = level == young_levels && 4 * levels_left * size < A.rows - search.end;
+      if (size > widest || levels_left == 0 || crawls) return false;
       for_each_index(label, exec, size, ClaimNeighbours<Graph>{search});
       const std::int64_t found = scan(label, exec, size, PlaceClaimed<Graph>{search});
       search.begin = search.end;

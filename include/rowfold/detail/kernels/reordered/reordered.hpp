@@ -93,6 +93,8 @@ struct Reordered : Kernel {
   double widest_level = 0.125;
   /// and if nearby entries then touch at most this share of the pages of x that they did.
   double most_pages = 0.4;
+  /// Each level costs launches. It may take so many, which by default is no limit.
+  std::int64_t most_levels = INT32_MAX;
 
   template <class Exec, class Matrix>
   struct Form : BasicForm<Exec, Matrix> {
@@ -120,7 +122,7 @@ struct Reordered : Kernel {
       this->allocate(exec, label, [&](Carver& carve) { lay_out(carve, A.rows, kernel); });
       const auto widest =
           static_cast<std::int64_t>(kernel.widest_level * static_cast<double>(A.rows));
-      if (!find_ordering(exec, A.graph(), ordering, widest)) return;
+      if (!find_ordering(exec, A.graph(), ordering, widest, kernel.most_levels)) return;
 
       Renumber<Matrix> renumber{A, ordering};
       const Storage<Exec> storage(exec, label, [&](Carver& carve) {

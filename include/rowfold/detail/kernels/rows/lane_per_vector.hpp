@@ -61,8 +61,6 @@ struct LanePerVector : Kernel {
   int most_vectors = 32;
   /// Give a lane 32 bytes of a row of x, and not 16.
   bool two_bundles = false;
-  /// With one vector, load for eight entries at once, and not four.
-  bool long_batches = false;
 
   template <class Exec, class Matrix>
   using Form = Room<Exec, Matrix>;
@@ -97,8 +95,6 @@ struct LanePerVector : Kernel {
                              : run<LaneLayout<length, 1, 4, 1280>, false>(label, exec, A, ops);
         }
       }
-    } else if constexpr (Backend<Exec>::gpu && sizeof(typename Ops::Y) <= 8) {
-      if (long_batches) return run<LaneLayout<1, 1, 8, 1024>, false>(label, exec, A, ops);
     }
     run<Single<Ops>, false>(label, exec, A, ops);
   }
