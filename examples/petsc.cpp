@@ -7,8 +7,11 @@
 PetscErrorCode assemble_laplacian(PetscInt side, Mat* A) {
   PetscFunctionBeginUser;
   const PetscInt rows = side * side * side;
-  PetscCall(MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, rows, rows, 7, nullptr, 6,
-                         nullptr, A));
+  PetscCall(MatCreate(PETSC_COMM_WORLD, A));
+  PetscCall(MatSetSizes(*A, PETSC_DECIDE, PETSC_DECIDE, rows, rows));
+  PetscCall(MatSetFromOptions(*A));
+  PetscCall(MatSeqAIJSetPreallocation(*A, 7, nullptr));
+  PetscCall(MatMPIAIJSetPreallocation(*A, 7, nullptr, 6, nullptr));
   PetscInt first = 0, end = 0;
   PetscCall(MatGetOwnershipRange(*A, &first, &end));
   for (PetscInt row = first; row < end; ++row) {
