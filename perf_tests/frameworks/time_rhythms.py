@@ -24,7 +24,7 @@ def speed_up(arguments: argparse.Namespace, case: tuple[int, str, str], rhythm: 
     program = f"{arguments.build}/bin/rowfold_time_rhythm"
     command = ["mpiexec", "-n", str(arguments.ranks), program]
     command += [*map(str, (*case, rhythm, arguments.products)), *plug_in_options(arguments.build)]
-    rounds = [run(command) for _ in range(arguments.rounds)]
+    rounds = [run(tuple(command), turn) for turn in range(arguments.rounds)]
     if not all(math.isclose(*lines["norm"], rel_tol=1e-10) for lines in rounds):
         sys.exit(f"time_rhythms.py: the plug-in changes the result of {' '.join(command)}")
     return median(lines["stock"][0] / lines["rowfold"][0] for lines in rounds)
