@@ -123,7 +123,7 @@ class Fit(TunerTest):
                 self.assertEqual(found["plan", "before"], (score, 0, 1, 0, score))
 
     def test_only_a_packed_plan_is_set_against_kernels_that_pack(self):
-        matrix = even_matrix("a", 20)
+        matrix = even_matrix("a", 30)  # Shorter rows would get sell.
         sell = record("kernel/sell", 25, kernel="sell", refresh_us=1, **case_of(matrix))
         run = self.write_card((matrix, 150), results=[*race(matrix, 150), sell])
         found = figures(self.tune(run).stdout)
