@@ -43,6 +43,19 @@ double items_of(Mat A) {
   return static_cast<double>(A->rmap->n) + entries_of(A);
 }
 
+/// What PETSc's cycle is thought to take on a GPU.
+double gpu_cycle_seconds(const std::vector<Level>& levels) {
+  double seconds = 0;
+  for (std::size_t l = 0; l + 1 < levels.size(); ++l) {
+    const Level& level = levels[l];
+    const auto steps = static_cast<double>(level.before->max_it + level.after->max_it);
+    // A step's work on vectors counts as six items a row.
+    seconds += steps * gpu_product_seconds(items_of(level.A) + 6.0 * level.A->rmap->n) +
+               2 * gpu_product_seconds(items_of(level.P));
+  }
+  return seconds;
+}
+
 /// The two cycles send different messages, so all ranks must make the same choices. Their races do,
 /// since all get the same clock, prices, funds and stretches.
 class Contest final : private Ways {
@@ -97,14 +110,7 @@ class Contest final : private Ways {
   /// that Follower gives.
   bool survey_levels() {
     const std::vector<Level> levels = levels_of(pc_);
-    gpu_seconds_ = 0;
-    for (std::size_t l = 0; runs_on_a_gpu(levels) && l + 1 < levels.size(); ++l) {
-      const Level& level = levels[l];
-      const auto steps = static_cast<double>(level.before->max_it + level.after->max_it);
-      // A step's work on vectors counts as six items a row.
-      gpu_seconds_ += steps * gpu_product_seconds(items_of(level.A) + 6.0 * level.A->rmap->n) +
-                      2 * gpu_product_seconds(items_of(level.P));
-    }
+    gpu_seconds_ = runs_on_a_gpu(levels) ? gpu_cycle_seconds(levels) : 0;
     std::vector<PetscInt64> states;
     for (Mat matrix : matrices_of(levels)) {
       const Blocks blocks(matrix);
@@ -176,12 +182,8 @@ class Contest final : private Ways {
         if (matrix != nullptr) items += items_of(matrix);
       }
     }
-    double seconds = price_of_starting() + 1e-3 +
-                     1e-9 *
-                         (way == packed ? 20
-                          : single_     ? 7
-                                        : 5) *
-                         items;
+    const double to_copy = single_ ? 7 : 5;
+    double seconds = price_of_starting() + 1e-3 + 1e-9 * (way == packed ? 20 : to_copy) * items;
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, comm());
     return seconds;
   }

@@ -116,8 +116,7 @@ class Ranking {
     }
     if (has_short_local_rows()) return add<Sell>("the rows are short, and read x near each other");
     // A lane for each of a few long rows would leave too few loads in flight.
-    if (cached || !fills_the_card(16)) return;
-    if (!even_) return;
+    if (cached || !even_ || !fills_the_card(16)) return;
     if (rows_.shifted_rows > limits_.sell_shifted && rows_.mean() > limits_.sell_mean) {
       add<Sell>(percent(rows_.shifted_rows) + " of the rows lie on shared diagonals");
     } else if (rows_.repeated_rows > limits_.sell_repeated) {

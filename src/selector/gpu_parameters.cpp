@@ -42,10 +42,9 @@ Spans spans_for(const Problem& problem) {
   const std::int64_t tile = tile_of(problem.device);
   const bool in_cache = fits_in_cache(problem, 1);
   const bool short_spans = rows.mean() < 16 && (in_cache || rows.spread < rows.mean());
+  const int most_tiles = in_cache ? 4 : 3;
   const std::int64_t tiles =
-      std::min<std::int64_t>(1 + rows.nnz / wave_of(problem.device), short_spans ? 2
-                                                                     : in_cache  ? 4
-                                                                                 : 3);
+      std::min<std::int64_t>(1 + rows.nnz / wave_of(problem.device), short_spans ? 2 : most_tiles);
 
   Spans spans;
   // Spans of many empty rows would be the last to finish a short product.
@@ -98,17 +97,18 @@ Tiles gpu_tiles(const Request& request) {
 TeamPerGroup gpu_groups(const Problem& problem) {
   const Statistics& rows = problem.statistics;
   const Device& device = problem.device;
-  const auto places = [&](int lanes) {  // In whole batches, for most rows.
-    const double batch = 4.0 * lanes;
+  const auto places = [&](int team) {  // In whole batches, for most rows.
+    const double batch = 4.0 * team;
     return batch * std::ceil((rows.mean() + rows.spread / 2) / batch);
   };
   const std::int64_t threads = std::int64_t{device.processors} * resident_warps * device.lanes;
-  TeamPerGroup kernel;
-  for (int& lanes = kernel.lanes = rows.mean() > 16 ? 8 : 4; lanes < device.lanes; lanes *= 2) {
-    const bool idle = rows.rows / kernel.tallest * lanes < 2 * threads && rows.mean() > 4 * lanes;
+  const std::int64_t groups = rows.rows / TeamPerGroup::tallest;
+  int lanes = rows.mean() > 16 ? 8 : 4;
+  for (; lanes < device.lanes; lanes *= 2) {
+    const bool idle = groups * lanes < 2 * threads && rows.mean() > 4 * lanes;
     if (!idle && places(2 * lanes) > 1.2 * places(lanes)) break;
   }
-  return kernel;
+  return {{}, lanes};
 }
 
 LanePerVector gpu_lanes(const Request& request) {
